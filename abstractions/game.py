@@ -1,129 +1,93 @@
 """A game in sequence form: max over x, min over y of xᵀAy, with Ex = e, Fy = f and x, y ≥ 0."""
 
-import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from abstractions import sequence_form
-from abstractions.arrays import Floats, Ints
-from abstractions.betting import Round, betting_rounds
-from abstractions.deals import BUCKETS, Deal, DealTree, Partition
-from abstractions.errors import InputError, require_type
-from abstractions.groupings.spec import Spec, resolve
-from abstractions.payoff import BlockPayoff
-from abstractions.rules import Rules
+from abstractions.arrays import Floats, Ints, starts
+from abstractions.errors import require_type
 from abstractions.treeplex import Treeplex
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-class Game:
-    """The sequence form of a set of rules. Players are numbered 0 and 1.
+class Game(ABC):
+    """What every method needs of a game. Players are numbered 0 and 1.
 
-    Making one only finds the hand classes, which is enough for its sizes. Everything that grows with the
-    number of sequences is built on first use.
+    There are two kinds, `PokerGame` and `GeneralGame`. `Game(rules)` makes the first.
 
     Attributes:
         abstraction: its name, with every option spelled out.
-        lossy: whether the classes are buckets, so that bounds in this game need not hold in the real one.
+        lossy: whether bounds in this game need not hold in the `real` one.
+        seconds: the time that making it took.
     """
 
-    def __init__(
-        self,
-        rules: Rules,
-        abstraction: Spec = "lossless",
-        *,
-        name: str = "limit poker",
-        partition: Partition = (),
-    ) -> None:
-        require_type("rules", rules, Rules, 'For a game by name, use abstractions.load("leduc").')
-        began = time.perf_counter()
-        self.rules, self.name = rules, name
-        self.abstraction, buckets = resolve(rules, abstraction)
-        self.lossy = buckets is not None
-        if buckets is None:
-            self.deals = DealTree(rules, self.abstraction, partition)
-        elif partition:
-            raise InputError(f"A partition refines an exact reduction, which {self.abstraction} is not.")
-        else:
-            self.deals = DealTree(rules, BUCKETS, (buckets, buckets))
-        self.rounds = betting_rounds(rules)
-        self.seconds = time.perf_counter() - began
+    name: str
+    abstraction: str = "none"
+    lossy: bool = False
+    seconds: float = 0.0
+
+    def __new__(cls, *arguments: Any, **options: Any) -> "Game":
+        from abstractions.poker import PokerGame
+
+        return object.__new__(PokerGame if cls is Game else cls)
 
     def __repr__(self) -> str:
         return f"<Game {self.name}, {self.abstraction}: {self.sequences} sequences>"
 
-    def boards(self) -> Iterator[tuple[Round, Deal]]:
-        """Every deal with its betting round, in the order of the blocks after the first."""
-        for betting, level in zip(self.rounds, self.deals.rounds, strict=True):
-            for deal in level:
-                yield betting, deal
+    @property
+    @abstractmethod
+    def stakes(self) -> float:
+        """The most that play can move a payoff. It is above zero."""
 
-    def class_maps(self) -> list[list[Ints]]:
-        """By player and round, the class of each real board and hand."""
-        return [[self.deals.class_map(player, r) for r in range(len(self.rounds))] for player in (0, 1)]
+    @property
+    @abstractmethod
+    def unit(self) -> float:
+        """The size of an ordinary payoff, to which default targets are scaled."""
 
-    @cached_property
+    @property
+    @abstractmethod
+    def sequences(self) -> tuple[int, int]:
+        """For each player, the empty sequence included."""
+
+    @property
+    @abstractmethod
+    def infosets(self) -> tuple[int, int]: ...
+
+    @property
+    @abstractmethod
+    def nonzeros(self) -> int:
+        """The number of nonzero entries of A."""
+
+    @property
+    @abstractmethod
+    def treeplexes(self) -> tuple[Treeplex, Treeplex]: ...
+
+    @abstractmethod
+    def payoff_matrix(self) -> "csr_array":
+        """A, with the chance probabilities multiplied in."""
+
+    @abstractmethod
+    def sequence_labels(self, player: int) -> Iterator[str]:
+        """A label for each row (player 0) or column (player 1) of A."""
+
+    @abstractmethod
+    def infoset_labels(self, player: int) -> Iterator[str]:
+        """A label for each row of E (player 0) or F (player 1)."""
+
+    @property
     def real(self) -> "Game":
         """The exact game in which this one's strategies are judged."""
-        return Game(self.rules, name=self.name, partition=self.class_maps()) if self.lossy else self
+        return self
 
     @cached_property
     def block_offsets(self) -> tuple[Ints, Ints]:
         """Diagonal block k of A is rows `r[k]:r[k+1]` and columns `c[k]:c[k+1]`, for the pair (r, c)."""
-        rows, columns = (sequence_form.block_offsets(self.deals, self.rounds, player) for player in (0, 1))
-        return rows, columns
-
-    @property
-    def sequences(self) -> tuple[int, int]:
-        """For each player, the empty sequence included."""
-        rows, columns = self.block_offsets
-        return int(rows[-1]), int(columns[-1])
-
-    @cached_property
-    def infosets(self) -> tuple[int, int]:
-        first, second = (
-            sum(
-                len(betting.decisions_of(player)) * betting.lines * count
-                for betting, count in zip(self.rounds, self._classes(player), strict=True)
-            )
-            for player in (0, 1)
-        )
-        return first, second
-
-    @property
-    def classes(self) -> tuple[int, ...]:
-        """Player 1's hand classes in each round, over all its boards."""
-        return self._classes(0)
-
-    def _classes(self, player: int) -> tuple[int, ...]:
-        return tuple(sum(deal.counts[player] for deal in level) for level in self.deals.rounds)
-
-    @cached_property
-    def nonzeros(self) -> int:
-        """The number of nonzero entries of A."""
-        total = 0
-        for betting, deal in self.boards():
-            filled = deal.nonzeros().tolist()
-            total += betting.lines * sum(filled[leaf.ending] for leaf in betting.leaves)
-        return total
-
-    @cached_property
-    def treeplexes(self) -> tuple[Treeplex, Treeplex]:
-        first, second = (sequence_form.treeplex(self.deals, self.rounds, player) for player in (0, 1))
-        return first, second
-
-    @cached_property
-    def payoff(self) -> BlockPayoff:
-        return sequence_form.payoff(self.deals, self.rounds)
-
-    def payoff_matrix(self) -> "csr_array":
-        """A, with the chance probabilities multiplied in."""
-        return self.payoff.matrix(self.nonzeros)
+        return starts(self.sequences[:1]), starts(self.sequences[1:])
 
     def constraint_matrices(self) -> tuple["csr_array", "csr_array"]:
         """E and F."""
@@ -131,33 +95,9 @@ class Game:
         return first.constraint_matrix(), second.constraint_matrix()
 
     def constraint_vectors(self) -> tuple[Floats, Floats]:
-        """e and f: a one, then a zero for each information set."""
-        first, second = (np.eye(1, 1 + count)[0] for count in self.infosets)
+        """e and f: a one, then a zero for each further constraint."""
+        first, second = (np.eye(1, plex.constraints)[0] for plex in self.treeplexes)
         return first, second
-
-    def sequence_labels(self, player: int) -> Iterator[str]:
-        """`board:history:hand:action` for each row (player 0) or column (player 1) of A."""
-        yield "root"
-        for situations, actions in self._situations(player):
-            yield from (f"{situation}:{action}" for action in actions for situation in situations)
-
-    def infoset_labels(self, player: int) -> Iterator[str]:
-        """`board:history:hand` for each row of E (player 0) or F (player 1)."""
-        yield "root"
-        for situations, _ in self._situations(player):
-            yield from situations
-
-    def _situations(self, player: int) -> Iterator[tuple[list[str], str]]:
-        deck = self.rules.deck
-        for betting, deal in self.boards():
-            boards, hands = (each.tolist() for each in deal.examples(player))
-            cards = [(deck.spell(board), deck.names[hand]) for board, hand in zip(boards, hands, strict=True)]
-            for decision in betting.decisions_of(player):
-                histories = [line + decision.history for line in betting.histories]
-                yield (
-                    [f"{board}:{past}:{hand}" for board, hand in cards for past in histories],
-                    decision.actions,
-                )
 
 
 def require_game(game: Game) -> None:

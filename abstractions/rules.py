@@ -61,6 +61,11 @@ class Rules:
         """The most that a player can lose in a hand."""
         return self.ante + self.cap * sum(self.bets)
 
+    @property
+    def unit(self) -> float:
+        """The forced bet."""
+        return self.ante
+
     @cached_property
     def deck(self) -> Deck:
         return Deck(RANKS[: RANKS.index(self.top) + 1][-self.ranks :], self.suits)

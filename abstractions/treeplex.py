@@ -35,6 +35,11 @@ class Treeplex(NamedTuple):
         return int(self.blocks["stop"][-1])
 
     @property
+    def constraints(self) -> int:
+        """The rows of `constraint_matrix`."""
+        return 1 + int(self.decisions["width"].sum())
+
+    @property
     def children(self) -> Ints:
         """How many entries hang from each block."""
         return self.blocks["stop_child"] - self.blocks["first_child"]

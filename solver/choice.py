@@ -77,12 +77,12 @@ def _cost(game: Game, fixed: float, linear: float, square: float) -> float:
 
 
 def _ipm_seconds(game: Game, gap: float) -> float:
-    iterations = 4 + 2 * math.log(1 + min(game.rules.stakes / gap, 1 / RESOLUTION))
+    iterations = 4 + 2 * math.log(1 + min(game.stakes / gap, 1 / RESOLUTION))
     return iterations * (1e-4 + _cost(game, 40, 0.8, 0.06))
 
 
 def _dcfr_seconds(game: Game, gap: float) -> float:
-    iterations = 1000 * (2e-5 * game.rules.stakes / gap) ** 0.5
+    iterations = 1000 * (2e-5 * game.stakes / gap) ** 0.5
     return iterations * (3e-5 + _cost(game, 4, 0.1, 0))
 
 

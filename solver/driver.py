@@ -116,7 +116,7 @@ class _Run:
         self.incumbents = Incumbents(problem)
         self.history: list[Point] = []
         self._choice, self._settings, self._watch, self._report = choice, settings, watch, report
-        self._resolution = RESOLUTION * problem.game.rules.stakes
+        self._resolution = RESOLUTION * problem.game.stakes
         self._last_gain = Point(0, 0.0, -math.inf, math.inf)
 
     def iterate(self, state: State, interrupt: Interrupt) -> Status:

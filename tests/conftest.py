@@ -1,3 +1,5 @@
+import signal
+
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run, however slow the machine or the first compilation.
@@ -10,3 +12,6 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("saddle")
+
+# A shell makes background jobs ignore Ctrl-C, and the tests of interrupts need it.
+signal.signal(signal.SIGINT, signal.default_int_handler)

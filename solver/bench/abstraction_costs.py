@@ -49,7 +49,7 @@ def costs(name: str, gap: float | None, **limits: Any) -> Iterator[Cost]:
     yield _cost(EXACT, real, exact, 0.0)
     for kind, spec in _specs(real):
         game = abstractions.load(name, spec)
-        result = solve(game, METHOD, gap=gap or GAP_IN_ANTES * real.rules.ante, **limits)
+        result = solve(game, METHOD, gap=gap or GAP_IN_ANTES * real.unit, **limits)
         loss = match(exact.strategy, result.strategy, threads=limits.get("threads")).value
         yield _cost(kind, game, result, loss)
 

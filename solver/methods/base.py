@@ -42,7 +42,7 @@ class Method(ABC):
 
     def default_gap(self, game: Game) -> float:
         """A target that the method reaches in reasonable time: a thousandth of the ante."""
-        return 1e-3 * game.rules.ante
+        return 1e-3 * game.unit
 
     def interval(self, iteration: int) -> int:
         """The iterations from one certificate to the next."""
@@ -60,7 +60,7 @@ class ExactMethod(Method):
 
     def default_gap(self, game: Game) -> float:
         """A millionth of a chip, unless the stakes make that coarse or too fine."""
-        return min(max(1e-6, 1e-10 * game.rules.stakes), 1e-6 * game.rules.stakes)
+        return min(max(1e-6, 1e-10 * game.stakes), 1e-6 * game.stakes)
 
     def interval(self, iteration: int) -> int:
         return 1

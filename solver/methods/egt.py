@@ -43,7 +43,7 @@ class ExcessiveGap(Method):
         return 8 * vector_bytes(game)
 
     def default_gap(self, game: Game) -> float:
-        return game.rules.ante * (1e-3 if max(game.sequences) < 100_000 else 1e-2)
+        return game.unit * (1e-3 if max(game.sequences) < 100_000 else 1e-2)
 
 
 class _Smoothed:
@@ -152,7 +152,7 @@ class Adaptive(_Smoothed):
 
     def __init__(self, problem: Problem, options: ExcessiveGap) -> None:
         super().__init__(problem)
-        self._options, self._first_mu = options, 1e-5 * problem.game.rules.stakes
+        self._options, self._first_mu = options, 1e-5 * problem.game.stakes
         self._tau, self._steps = 0.5, 0
         self._begin()
         self._opening_gap = self._gap()
@@ -177,7 +177,7 @@ class Adaptive(_Smoothed):
         return sum(self._most(player, self._utilities[player]) for player in PLAYERS)
 
     def _restart(self, gap: float) -> None:
-        self._recentre(min(max(self._options.spread * gap / self.problem.game.rules.stakes, 1e-15), 1.0))
+        self._recentre(min(max(self._options.spread * gap / self.problem.game.stakes, 1e-15), 1.0))
         self._begin()
         self._opening_gap = gap
 
@@ -186,7 +186,7 @@ class Adaptive(_Smoothed):
         self._first_mu /= 4
         while True:
             self._first_mu *= 1.5
-            if not self._first_mu < 1e6 * self.problem.game.rules.stakes:
+            if not self._first_mu < 1e6 * self.problem.game.stakes:
                 raise Stalled
             self.mu = [self._first_mu] * 2
             self._open()

@@ -70,7 +70,7 @@ class Path:
         problem = self._problem
         plan = problem.uniform(player)
         weight = plan / plan.sum()
-        slack = np.full(len(plan), FIRST_GAP * problem.game.rules.stakes / plan.sum())
+        slack = np.full(len(plan), FIRST_GAP * problem.game.stakes / plan.sum())
         residual, step, work = np.zeros((3, len(plan)))
         return Iterate(plan, slack, weight, residual, step, work, np.zeros(len(problem.trees[player].blocks)))
 

@@ -37,7 +37,7 @@ class IteratedSmoothing(Method):
 
     def default_gap(self, game: Game) -> float:
         """Steps are dear and grow in number with the game: a thousandth of the ante on Leduc."""
-        return game.rules.ante * 10.0 ** min(max(round(math.log10(max(game.sequences))) - 6, -3), 0)
+        return game.unit * 10.0 ** min(max(round(math.log10(max(game.sequences))) - 6, -3), 0)
 
 
 class Smoothing:

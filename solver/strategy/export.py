@@ -14,7 +14,8 @@ from abstractions.errors import require_type
 from abstractions.files import FilePath, atomic_write, require_path
 from solver.strategy import csv_format, json_format
 from solver.strategy.nodes import Nodes
-from solver.strategy.strategy import Strategy, normalised, require_strategy
+from solver.strategy.poker import normalised
+from solver.strategy.strategy import Strategy, require_strategy
 
 if TYPE_CHECKING:
     from solver.certificate import Certificate

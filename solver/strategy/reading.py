@@ -16,6 +16,7 @@ from solver.strategy.archive import MAGIC
 from solver.strategy.assembly import Assembly
 from solver.strategy.entries import Entries
 from solver.strategy.meaning import Meaning
+from solver.strategy.poker import PokerStrategy
 from solver.strategy.rows import Holder, Rows
 from solver.strategy.strategy import Strategy, require_strategy
 
@@ -95,4 +96,4 @@ def _assemble(rows: Rows, name: str, rules: Rules, base: Strategy | None) -> Str
         parts[patch.group.player][patch.group.stage].add(patch)
     tables = [[part.finish() for part in rounds] for rounds in parts]
     classes = [[labels for labels, _ in rounds] for rounds in tables]
-    return Strategy(name, rules, classes, [[behaviour for _, behaviour in rounds] for rounds in tables])
+    return PokerStrategy(name, rules, classes, [[behaviour for _, behaviour in rounds] for rounds in tables])

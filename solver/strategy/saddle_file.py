@@ -16,6 +16,7 @@ from abstractions.errors import describe, place
 from abstractions.files import FilePath, atomic_write, check_writable, open_input, require_path
 from solver.strategy.archive import MAGIC, Archive, write_archive
 from solver.strategy.documents import field, require_version
+from solver.strategy.poker import PokerStrategy
 from solver.strategy.strategy import Strategy
 
 FORMAT, VERSION, KIND = "saddle", 1, "limit"
@@ -77,7 +78,7 @@ def load(path: FilePath) -> Strategy:
                 _check_behaviour(table, rounds[stage], player)
             classes[player].append(labels)
             behaviour[player].append(table)
-    return Strategy(name, rules, classes, behaviour, record)
+    return PokerStrategy(name, rules, classes, behaviour, record)
 
 
 def _labels(deck: Deck, betting: Round, player: int, stage: int) -> dict[str, list[str]]:

@@ -1,78 +1,60 @@
 """Both players' strategies, in a form that does not depend on how a `Game` numbers its sequences."""
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from abstractions import Game, InputError, Rules
-from abstractions.arrays import Floats, Ints
-from abstractions.betting import Round
+from abstractions import Game, InputError
+from abstractions.arrays import Floats
 from abstractions.errors import require_type
 from abstractions.game import require_game
 
 
-@dataclass(frozen=True, eq=False)
-class Strategy:
-    """How each player acts in every real situation.
+class Strategy(ABC):
+    """How each player acts in every real situation. Each kind of game has its kind of strategy.
 
     Attributes:
         name: the game's name.
-        classes: by player and round, the class of each real board and hand, with shape
-            (`Deck.boards(round)`, cards). It is -1 where the hand is on the board.
-        behaviour: by player and round, the probability of each action, with shape (classes, slots, lines).
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
 
     name: str
-    rules: Rules
-    classes: Sequence[Sequence[Ints]] = field(repr=False)
-    behaviour: Sequence[Sequence[Floats]] = field(repr=False)
-    record: dict[str, Any] = field(default_factory=dict, repr=False)
+    record: dict[str, Any]
 
-    @classmethod
-    def from_weights(cls, game: Game, weights: Sequence[Floats]) -> Self:
+    @staticmethod
+    def from_weights(game: Game, weights: Sequence[Floats]) -> "Strategy":
         """The strategy that mixes in proportion to a weight on each sequence, such as a plan's.
 
         Negative weights, which other solvers leave by rounding, count as zero.
         """
-        require_game(game)
-        vectors = _checked(game, weights)
-        behaviour = [
-            [
-                normalised(np.maximum(table, 0, out=table), betting, player)
-                for betting, table in zip(game.rounds, by_class(game, player, vectors[player]), strict=True)
-            ]
-            for player in (0, 1)
-        ]
-        return cls(game.name, game.rules, game.class_maps(), behaviour)
+        from abstractions.poker import PokerGame
+        from solver.strategy.poker import PokerStrategy
 
-    @classmethod
-    def uniform(cls, game: Game) -> Self:
+        require_game(game)
+        assert isinstance(game, PokerGame)
+        return PokerStrategy.of(game, _checked(game, weights))
+
+    @staticmethod
+    def uniform(game: Game) -> "Strategy":
         """Every action equally often."""
         require_game(game)
-        return cls.from_weights(game, [np.ones(size) for size in game.sequences])
+        return Strategy.from_weights(game, [np.ones(size) for size in game.sequences])
 
     @property
+    @abstractmethod
     def nbytes(self) -> int:
         """The memory that its tables hold."""
-        return sum(table.nbytes for tables in (*self.classes, *self.behaviour) for table in tables)
 
+    @abstractmethod
     def game(self) -> Game:
-        """The smallest exact form of the game on whose classes this strategy is constant."""
-        return Game(self.rules, name=self.name, partition=self.classes)
+        """An exact form of the game, in which this strategy can be judged."""
 
-    def weights(self, game: Game, player: int) -> Floats:
-        """The probability of each sequence's last action. `game` must not merge this strategy's classes."""
-        weights, offsets = np.ones(game.sequences[player]), game.block_offsets[player]
-        for number, (_, deal) in enumerate(game.boards(), 1):
-            stage, (boards, hands) = deal.stage, deal.examples(player)
-            rows = self.classes[player][stage][self.rules.deck.board_numbers(boards), hands]
-            block = self.behaviour[player][stage][rows].swapaxes(0, 1)
-            weights[offsets[number] : offsets[number + 1]] = block.ravel()
-        return weights
+    @abstractmethod
+    def weights(self, game: Any, player: int) -> Floats:
+        """The probability of each sequence's last action, in a form of the game that can express it."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.saddle` file."""
@@ -101,22 +83,3 @@ def _checked(game: Game, weights: Sequence[Floats]) -> list[Floats]:
             if not np.isfinite(np.abs(vector).sum()):
                 raise InputError(f"The weights {name} are not finite. Check that their solver succeeded.")
     return vectors
-
-
-def by_class(game: Game, player: int, vector: Floats) -> list[Floats]:
-    """A vector over a player's sequences, copied to a table for each round: shape (classes, slots, lines)."""
-    blocks = iter(np.split(vector, game.block_offsets[player][1:-1])[1:])
-    tables = []
-    for betting, deals in zip(game.rounds, game.deals.rounds, strict=True):
-        shape = betting.slots[player], -1, betting.lines
-        tables.append(np.concatenate([next(blocks).reshape(shape).swapaxes(0, 1) for _ in deals]))
-    return tables
-
-
-def normalised(table: Floats, betting: Round, player: int) -> Floats:
-    """Scales each decision of a behaviour table, in place, to sum to one; evenly where it sums to zero."""
-    for decision in betting.decisions_of(player):
-        mix = table[:, decision.first : decision.first + len(decision.actions)]
-        mix += ~mix.any(axis=1, keepdims=True)
-        mix /= mix.sum(axis=1, keepdims=True)
-    return table

@@ -10,6 +10,7 @@ from abstractions import Game, classes, load
 from abstractions.deals import REDUCTIONS
 from solver.problem import Problem
 from solver.shards import Shards
+from solver.strategy.poker import PokerStrategy
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
 
@@ -61,7 +62,7 @@ def test_a_strategy_that_singles_out_a_hand_has_its_true_bounds(rules, data, see
 def test_a_strategy_may_give_the_players_unequal_classes(rules, reductions, seed):
     first, second = (random_strategy(Game(rules, reduction), seed) for reduction in reductions[:2])
     halves = (first.classes[0], second.classes[1]), (first.behaviour[0], second.behaviour[1])
-    assert_true_bounds(solver.Strategy("mixed", rules, *halves))
+    assert_true_bounds(PokerStrategy("mixed", rules, *halves))
 
 
 @pytest.mark.parametrize("player", [0, 1])

@@ -1,0 +1,32 @@
+"""What a reader makes of a file: each player's information sets, and the tree of moves if there is one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from abstractions.arrays import Floats, Ints
+
+CHANCE, LEAF = 2, 3  # owners of a node, after players 0 and 1
+NO_PARENT = -1
+
+
+class Infosets(NamedTuple):
+    """One player's information sets, in the source's order.
+
+    In *source order*, sequence 0 is the empty one, and the actions of each set follow in turn.
+    """
+
+    parents: Ints  # the sequence that leads to each set
+    counts: Ints  # of its actions
+    labels: Sequence[str]  # the source's own, which may be empty or repeated
+    actions: Sequence[str]  # the same for each sequence after the empty one
+
+
+class GameTree(NamedTuple):
+    """An entry for each node, in preorder, so that a node's children come in the order of its actions."""
+
+    parent: Ints
+    owner: Ints
+    infoset: Ints  # among the owner's `Infosets`; at a chance node, where its moves begin in `outcomes`
+    chance: Floats  # the probability of the move into the node; 1 after a player's move
+    payoff: Floats  # player 1's, at a leaf
+    outcomes: Sequence[str]  # the labels of chance's moves

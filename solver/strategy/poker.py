@@ -1,0 +1,82 @@
+"""A poker strategy: a class for each real board and hand, and how each class acts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from abstractions import Rules
+from abstractions.arrays import Floats, Ints
+from abstractions.betting import Round
+from abstractions.poker import PokerGame
+from solver.strategy.strategy import Strategy
+
+
+@dataclass(frozen=True, eq=False)
+class PokerStrategy(Strategy):
+    """How each player acts in every real situation.
+
+    Attributes:
+        name: the game's name.
+        classes: by player and round, the class of each real board and hand, with shape
+            (`Deck.boards(round)`, cards). It is -1 where the hand is on the board.
+        behaviour: by player and round, the probability of each action, with shape (classes, slots, lines).
+        record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
+    """
+
+    name: str
+    rules: Rules
+    classes: Sequence[Sequence[Ints]] = field(repr=False)
+    behaviour: Sequence[Sequence[Floats]] = field(repr=False)
+    record: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, game: PokerGame, vectors: Sequence[Floats]) -> Self:
+        """See `Strategy.from_weights`."""
+        behaviour = [
+            [
+                normalised(np.maximum(table, 0, out=table), betting, player)
+                for betting, table in zip(game.rounds, by_class(game, player, vectors[player]), strict=True)
+            ]
+            for player in (0, 1)
+        ]
+        return cls(game.name, game.rules, game.class_maps(), behaviour)
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that its tables hold."""
+        return sum(table.nbytes for tables in (*self.classes, *self.behaviour) for table in tables)
+
+    def game(self) -> PokerGame:
+        """The smallest exact form of the game on whose classes this strategy is constant."""
+        return PokerGame(self.rules, name=self.name, partition=self.classes)
+
+    def weights(self, game: PokerGame, player: int) -> Floats:
+        """The probability of each sequence's last action. `game` must not merge this strategy's classes."""
+        weights, offsets = np.ones(game.sequences[player]), game.block_offsets[player]
+        for number, (_, deal) in enumerate(game.boards(), 1):
+            stage, (boards, hands) = deal.stage, deal.examples(player)
+            rows = self.classes[player][stage][self.rules.deck.board_numbers(boards), hands]
+            block = self.behaviour[player][stage][rows].swapaxes(0, 1)
+            weights[offsets[number] : offsets[number + 1]] = block.ravel()
+        return weights
+
+
+def by_class(game: PokerGame, player: int, vector: Floats) -> list[Floats]:
+    """A vector over a player's sequences, copied to a table for each round: shape (classes, slots, lines)."""
+    blocks = iter(np.split(vector, game.block_offsets[player][1:-1])[1:])
+    tables = []
+    for betting, deals in zip(game.rounds, game.deals.rounds, strict=True):
+        shape = betting.slots[player], -1, betting.lines
+        tables.append(np.concatenate([next(blocks).reshape(shape).swapaxes(0, 1) for _ in deals]))
+    return tables
+
+
+def normalised(table: Floats, betting: Round, player: int) -> Floats:
+    """Scales each decision of a behaviour table, in place, to sum to one; evenly where it sums to zero."""
+    for decision in betting.decisions_of(player):
+        mix = table[:, decision.first : decision.first + len(decision.actions)]
+        mix += ~mix.any(axis=1, keepdims=True)
+        mix /= mix.sum(axis=1, keepdims=True)
+    return table
