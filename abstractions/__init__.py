@@ -1,8 +1,8 @@
 """What a game is: cards, rules, betting, deals, hand classes and the sequence form."""
 
-from abstractions.catalogue import load
 from abstractions.errors import InputError
 from abstractions.game import Game
+from abstractions.loading import load
 from abstractions.rules import Rules
 
 __all__ = ["Game", "InputError", "Rules", "load"]

@@ -5,9 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
-from abstractions.errors import InputError, require_type, unknown
-from abstractions.game import Game
-from abstractions.groupings.spec import Spec
+from abstractions.errors import InputError, unknown
 from abstractions.rules import Rules
 
 GAMES = {
@@ -17,16 +15,6 @@ GAMES = {
 }
 OPTIONS = ("ranks", "suits", "cap", "ante", "bets")
 CUSTOM = "limit"  # the game whose options give all its rules
-
-
-def load(name: str, abstraction: Spec = "lossless") -> Game:
-    """The game that the command line knows by `name`.
-
-    `abstraction` is a name such as `lossless` or `potential:13,50,200`, the path of a CSV file of buckets, or
-    a function that gives the bucket of a board and a hand.
-    """
-    require_type("name", name, str, 'Give one such as "leduc". For rules of your own, use Game(rules).')
-    return Game(named_rules(name), abstraction, name=name.strip().lower())
 
 
 def named_rules(name: str) -> Rules:

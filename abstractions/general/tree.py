@@ -19,6 +19,7 @@ class Infosets(NamedTuple):
     counts: Ints  # of its actions
     labels: Sequence[str]  # the source's own, which may be empty or repeated
     actions: Sequence[str]  # the same for each sequence after the empty one
+    ids: Ints | None = None  # the source's number for each of those actions, where it has its own
 
 
 class GameTree(NamedTuple):
