@@ -20,7 +20,7 @@ import abstractions
 import solver
 from solver.kernels.lanes import WIDTH
 from solver.machine import cores
-from solver.newton import TreeNewton
+from solver.newton.tree import TreeNewton
 from solver.problem import Problem
 from solver.settings import Settings
 from solver.shards import Shards

@@ -10,6 +10,8 @@ from solver.footprint import footprint
 from solver.machine import format_bytes, memory_budget, require_memory
 from solver.methods import AUTO, METHODS, named_method
 from solver.methods.base import Method
+from solver.newton import newton_for
+from solver.payoffs import products_for
 from solver.settings import Settings
 
 PATIENCE = 600  # seconds: without a target, `auto` is exact if that should take no longer
@@ -67,23 +69,14 @@ def _auto(game: Game, settings: Settings) -> tuple[str, str]:
     return "ipm", f"it fits in memory and should reach a gap of {settings.gap:g} sooner than dcfr"
 
 
-def _cost(game: Game, fixed: float, linear: float, square: float) -> float:
-    """Seconds on two cores, where a sequence costs so many nanoseconds by powers of its board's classes."""
-    total = 0.0
-    for betting, deal in game.boards():
-        classes = max(deal.counts)
-        total += betting.lines * betting.slots[0] * classes * (fixed + linear * classes + square * classes**2)
-    return 1e-9 * total
-
-
 def _ipm_seconds(game: Game, gap: float) -> float:
     iterations = 4 + 2 * math.log(1 + min(game.stakes / gap, 1 / RESOLUTION))
-    return iterations * (1e-4 + _cost(game, 40, 0.8, 0.06))
+    return iterations * (1e-4 + newton_for(game).seconds(game))
 
 
 def _dcfr_seconds(game: Game, gap: float) -> float:
     iterations = 1000 * (2e-5 * game.stakes / gap) ** 0.5
-    return iterations * (3e-5 + _cost(game, 4, 0.1, 0))
+    return iterations * (3e-5 + products_for(game).seconds(game))
 
 
 def _cure(game: Game, settings: Settings) -> str:

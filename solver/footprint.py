@@ -3,6 +3,7 @@
 from abstractions import Game
 from solver.certificate import Incumbents
 from solver.machine import INTERPRETER_BYTES
+from solver.payoffs import products_for
 
 
 def vector_bytes(game: Game) -> int:
@@ -21,6 +22,4 @@ def footprint(game: Game) -> int:
 
 def game_bytes(game: Game, vectors: float) -> int:
     """The game's tables, and so many `vectors` over both players' sequences."""
-    blocks = sum(16 * deal.counts[0] * deal.counts[1] for _, deal in game.boards())
-    entries = sum(16 * betting.lines * sum(deal.counts) for betting, deal in game.boards())
-    return 2 * blocks + entries + int(vectors * vector_bytes(game))
+    return products_for(game).memory(game) + int(vectors * vector_bytes(game))

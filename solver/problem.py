@@ -8,8 +8,8 @@ import numpy as np
 from abstractions import Game
 from abstractions.arrays import Floats
 from abstractions.game import require_game
-from solver.kernels import payoff, treeplex
-from solver.kernels.lanes import WIDTH
+from solver.kernels import treeplex
+from solver.payoffs import products_for
 from solver.shards import Shards
 
 if TYPE_CHECKING:
@@ -26,24 +26,21 @@ class Problem:
         self.game, self.shards, self.sizes = game, shards, game.sequences
         self.trees, self._rising = zip(*map(treeplex.trees_of, game.treeplexes), strict=True)
         self._passes = [
-            shards.schedule(1.5 * np.add(np.diff(offsets), plex.children), plex.levels)
-            for offsets, plex in zip(game.block_offsets, game.treeplexes, strict=True)
+            shards.schedule(1.5 * (plex.blocks["stop"] - plex.blocks["start"] + plex.children), plex.levels)
+            for plex in game.treeplexes
         ]
-        boards = game.payoff.boards
-        self._products = shards.schedule(np.diff(game.block_offsets[0]) * (1 + boards["classes"][:, 1] / 25))
-        shards.reserve(int((boards["classes"].max(axis=1) * (boards["lines"] + WIDTH)).max()))
+        self.products = products_for(game)(game, shards)
 
     def utility(self, player: int, plan: Floats, out: Floats | None = None) -> Floats:
         """What each of `player`'s sequences wins at once against the opponent's `plan`: A y, or -Aᵀ x."""
         out = self._output(player, out)
-        plan = self._input(1 - player, plan)
-        self.shards.down(payoff.utility, (self._products, (self.game.payoff, player, plan, out)))
+        self.products.multiply([(player, self._input(1 - player, plan), out)])
         return out
 
     def utilities(self, plans: Plans, out: Plans) -> None:
         """`utility` for both players at once."""
         each = [(p, self._input(1 - p, plans[1 - p]), self._output(p, out[p])) for p in PLAYERS]
-        self.shards.down(payoff.utility, *[(self._products, (self.game.payoff, *given)) for given in each])
+        self.products.multiply(each)
 
     def normalise(self, player: int, weights: Floats, out: Floats | None = None) -> Floats:
         """The plan that mixes in proportion to the positive `weights`, and evenly where there are none."""
@@ -64,16 +61,6 @@ class Problem:
         """The most that any plan wins. `utility` becomes the value of best play after each sequence."""
         self.up(player, treeplex.best_response, self._output(player, utility))
         return float(utility[0])
-
-    def payoff_bound(self) -> float:
-        """A bound on any leaf's row and column sums, and so on every entry of A."""
-        bound = 0.0
-        for betting, deal in self.game.boards():
-            chances = deal.blocks()[0]
-            bound = max(
-                bound, betting.chips.max() * max(chances.sum(axis=0).max(), chances.sum(axis=1).max())
-            )
-        return float(bound)
 
     def up(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
         """Runs a treeplex kernel from the last decisions to the first."""

@@ -14,7 +14,7 @@ from solver.kernels.treeplex import Tree, actions_of, ascend, mixer, parent_of
 
 
 def scratch_size(tree: Tree) -> int:
-    return int(((tree.decisions["actions"] + 2) * (tree.decisions["width"] + WIDTH)).max())
+    return int(((tree.decisions["actions"] + 2) * (tree.decisions["width"] + WIDTH)).max(initial=0))
 
 
 @inline

@@ -17,7 +17,7 @@ from solver.footprint import vector_bytes
 from solver.kernels import barrier
 from solver.kernels.barrier import Iterate
 from solver.methods.base import ExactMethod, Stalled
-from solver.newton import TreeNewton
+from solver.newton import newton_for
 from solver.problem import Plans, Problem
 from solver.settings import Settings
 
@@ -35,12 +35,12 @@ class InteriorPoint(ExactMethod):
         return Path(problem)
 
     def memory(self, game: Game, threads: int) -> int:
-        return TreeNewton.memory(game, threads) + 6 * vector_bytes(game)
+        return newton_for(game).memory(game, threads) + 6 * vector_bytes(game)
 
 
 class Path:
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._newton = problem, TreeNewton(problem)
+        self._problem, self._newton = problem, newton_for(problem.game)(problem)
         self._now = self._begin(0), self._begin(1)
         self._weight = sum(float(now.weight[1:].sum()) for now in self._now)
         self._utilities()

@@ -4,7 +4,7 @@ import scipy.linalg
 from hypothesis import assume, given
 
 from abstractions import Game, classes, load
-from solver.newton import TreeNewton
+from solver.newton.tree import TreeNewton
 from tests.generators import seeds, small_rules
 from tests.twins import problem_of
 

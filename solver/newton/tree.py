@@ -1,7 +1,4 @@
-"""The Newton system of the interior point, factored along the public tree.
-
-`solve` finds the saddle point of ½dxᵀD₁dx - dxᵀA dy - ½dyᵀD₂dy - pᵀdx + qᵀdy with E dx = 0 and F dy = 0.
-"""
+"""The Newton system of limit poker, factored along the public tree."""
 
 import itertools
 from collections import Counter
@@ -9,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from abstractions import Game
 from abstractions.arrays import Records, starts
 from abstractions.betting import Decision, Round
 from abstractions.deals import Deal
+from abstractions.poker import PokerGame
 from solver.kernels import factor, riccati, substitute
 from solver.kernels.lanes import WIDTH
 from solver.kernels.riccati import ALONE, EDGE, ENTER, JOIN, LEAF, NODE, PAIR, RETURN, SIDE, STEP, TASK
+from solver.payoffs.blocks import board_seconds
 from solver.problem import Plans, Problem
 from solver.shards import aligned
 
@@ -23,6 +21,7 @@ from solver.shards import aligned
 class TreeNewton:
     def __init__(self, problem: Problem) -> None:
         game, shards = problem.game, problem.shards
+        assert isinstance(game, PokerGame)
         programs = [_program(betting) for betting in game.rounds]
         stores, ports = _sizes(game, programs)
         nodes = np.zeros(len(stores), NODE)
@@ -39,7 +38,7 @@ class TreeNewton:
             program["leaf"] += first_leaf
         tasks, levels = _tasks(game)
         side = _side(game)
-        self._problem = problem
+        self._problem, self._payoff = problem, game.payoff
         self._system = riccati.Riccati(
             np.concatenate(programs),
             nodes,
@@ -59,20 +58,22 @@ class TreeNewton:
         self._solving = shards.schedule(6.0 * np.array(stores) + 3 * plex.children, plex.levels)
 
     @staticmethod
-    def memory(game: Game, threads: int) -> int:
+    def memory(game: PokerGame, threads: int) -> int:
         programs = [_program(betting) for betting in game.rounds]
         stores, ports = _sizes(game, programs)
         return 8 * (WIDTH * sum(stores) + sum(ports) + threads * _scratch(game, programs))
 
+    @staticmethod
+    def seconds(game: PokerGame) -> float:
+        return board_seconds(game, 40, 0.8, 0.06)
+
     def factor(self, curvature: Plans) -> None:
-        """Takes the positive diagonals (D₁, D₂)."""
         problem = self._problem
-        problem.shards.up(factor.factor, (self._factoring, (self._system, problem.game.payoff, curvature)))
+        problem.shards.up(factor.factor, (self._factoring, (self._system, self._payoff, curvature)))
 
     def solve(self, vectors: Plans) -> None:
-        """Overwrites (p, q) with (dx, dy)."""
         problem = self._problem
-        job = self._solving, (self._system, problem.game.payoff, problem.trees, vectors)
+        job = self._solving, (self._system, self._payoff, problem.trees, vectors)
         problem.shards.up(substitute.sweep_up, job)
         vectors[0][0] = vectors[1][0] = 0.0
         problem.shards.down(substitute.sweep_down, job)
@@ -123,18 +124,18 @@ def _span(betting: Round) -> int:
     return WIDTH * _chunks(betting.lines * len(betting.exits))
 
 
-def _side(game: Game) -> int:
+def _side(game: PokerGame) -> int:
     """The stride of the workspaces. An odd one spreads a column over the cache's sets."""
     return max(max(deal.counts) for _, deal in game.boards()) | 1
 
 
-def _scratch(game: Game, programs: list[Records]) -> int:
+def _scratch(game: PokerGame, programs: list[Records]) -> int:
     frames = 1 + max(int(program["frame"].max()) for program in programs)
     side, lines = _side(game), game.rounds[-1].lines
     return max(factor.scratch_size(side, frames), substitute.scratch_size(side, lines))
 
 
-def _sizes(game: Game, programs: list[Records]) -> tuple[list[int], list[int]]:
+def _sizes(game: PokerGame, programs: list[Records]) -> tuple[list[int], list[int]]:
     """For each board, the registers of its factor and the numbers in its ports."""
     merges = [Counter(program[["kind", "player"]].tolist()) for program in programs]
     stores, ports = [0], [0]
@@ -149,7 +150,7 @@ def _sizes(game: Game, programs: list[Records]) -> tuple[list[int], list[int]]:
     return stores, ports
 
 
-def _tasks(game: Game) -> tuple[Records, list[int]]:
+def _tasks(game: PokerGame) -> tuple[Records, list[int]]:
     """The factorisation's tasks, and where each round's begin."""
     numbers: dict[Deal | None, int] = {deal: number for number, (_, deal) in enumerate(game.boards(), 1)}
     tasks, levels = [], [0]

@@ -1,0 +1,137 @@
+"""Any two-player constant-sum game with perfect recall, as information sets and a sparse payoff matrix."""
+
+import time
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from abstractions.arrays import Floats, starts
+from abstractions.errors import InputError
+from abstractions.game import Game
+from abstractions.general.layout import inverse, lay_out
+from abstractions.general.tree import GameTree, Infosets
+from abstractions.treeplex import Treeplex
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+class GeneralGame(Game):
+    """A game that a reader has put in sequence form.
+
+    Attributes:
+        payoff: A in source order: player 1's payoff in the source's units, with chance multiplied in.
+        source: "efg", "nfg", "matrix", "sequence form" or "openspiel".
+        payoff_range: player 1's least and greatest payoff at a leaf, where known.
+        order: by player, the number in source order of each of the game's own sequences.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        players: tuple[Infosets, Infosets],
+        payoff: Any,
+        *,
+        source: str,
+        tree: GameTree | None = None,
+        payoff_range: tuple[float, float] | None = None,
+    ) -> None:
+        from scipy.sparse import csr_array
+
+        began = time.perf_counter()
+        self.name, self.players, self.source = name, players, source
+        self.tree, self.payoff_range = tree, payoff_range
+        self._plexes, self.order, self._placed = zip(*map(lay_out, players), strict=True)
+        self.payoff = csr_array(payoff, dtype=np.float64, copy=True)
+        self.payoff.sum_duplicates()
+        self.payoff.eliminate_zeros()
+        if self.payoff.shape != self.sequences:  # kernels check nothing
+            raise InputError(f"A has shape {self.payoff.shape}, but the sequences number {self.sequences}.")
+        if not np.isfinite(self.payoff.data).all():
+            raise InputError("A payoff is not a finite number. Keep payoffs below 1e308.")
+        self.seconds = time.perf_counter() - began
+
+    @cached_property
+    def extremes(self) -> tuple[float, float]:
+        """Bounds on player 1's expected payoff, however the two play."""
+        if self.payoff_range is not None:
+            return float(self.payoff_range[0]), float(self.payoff_range[1])
+        if (table := self._table()) is not None:
+            return float(table.min()), float(table.max())
+        low, high = (self._most((sign * self.payoff).maximum(0)) for sign in (-1, 1))
+        return -low, high
+
+    @property
+    def stakes(self) -> float:
+        low, high = self.extremes
+        return high - low or abs(high) or 1.0
+
+    @property
+    def unit(self) -> float:
+        return self.stakes / 2
+
+    @property
+    def sequences(self) -> tuple[int, int]:
+        return len(self.order[0]), len(self.order[1])
+
+    @property
+    def infosets(self) -> tuple[int, int]:
+        return len(self._placed[0]), len(self._placed[1])
+
+    @property
+    def nonzeros(self) -> int:
+        return int(self.payoff.nnz)
+
+    @property
+    def treeplexes(self) -> tuple[Treeplex, Treeplex]:
+        return self._plexes[0], self._plexes[1]
+
+    @cached_property
+    def pure_bounds(self) -> tuple[float, float] | None:
+        """A matrix game's pure maxmin and minmax, which are equal at a saddle point. None for other games."""
+        if self.source not in ("nfg", "matrix") or (table := self._table()) is None:
+            return None
+        return float(table.min(axis=1).max()), float(table.max(axis=0).min())
+
+    def payoff_matrix(self) -> "csr_array":
+        matrix = self.payoff[self.order[0]]
+        matrix.indices[:] = inverse(self.order[1])[matrix.indices]
+        matrix.has_sorted_indices = False
+        matrix.sort_indices()
+        return matrix
+
+    def sequence_labels(self, player: int) -> Iterator[str]:
+        """`set:action`, where one that has no label goes by its number."""
+        sets = self.players[player]
+        firsts = starts(sets.counts, 1)
+        numbers = self.order[player][1:]
+        owners = np.searchsorted(firsts, numbers, "right") - 1
+        yield "root"
+        for number, owner in zip(numbers.tolist(), owners.tolist(), strict=True):
+            action = sets.actions[number - 1] or number - firsts[owner] + 1
+            yield f"{sets.labels[owner] or owner + 1}:{action}"
+
+    def infoset_labels(self, player: int) -> Iterator[str]:
+        labels = self.players[player].labels
+        yield "root"
+        yield from (labels[number] or str(number + 1) for number in self._placed[player].tolist())
+
+    def _table(self) -> Floats | None:
+        """The payoff for each pair of actions, if each player has one information set."""
+        if self.infosets != (1, 1):
+            return None
+        A = self.payoff.toarray()
+        return np.asarray(A[1:, 1:] + A[1:, :1] + A[:1, 1:] + A[0, 0])
+
+    def _most(self, gains: "csr_array") -> float:
+        """A bound on xᵀ `gains` y: a player's best response as if the other took every action at once."""
+        bounds = []
+        for player, plex in enumerate(self.treeplexes):
+            values = gains.sum(axis=1 - player)[self.order[player]]
+            for _, first, actions, width, entry in plex.decisions[::-1].tolist():
+                best = values[first : first + actions * width].reshape(actions, width).max(axis=0)
+                np.add.at(values, plex.entries[entry : entry + width], best)
+            bounds.append(float(values[0]))
+        return min(bounds)

@@ -1,0 +1,52 @@
+"""The payoff products of limit poker, from each board's small matrices."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from abstractions.arrays import Floats
+from abstractions.poker import PokerGame
+from solver.kernels import payoff
+from solver.kernels.lanes import WIDTH
+from solver.shards import Shards
+
+
+class BlockProducts:
+    def __init__(self, game: PokerGame, shards: Shards) -> None:
+        self._game, self._shards = game, shards
+        boards = game.payoff.boards
+        self._schedule = shards.schedule(np.diff(game.block_offsets[0]) * (1 + boards["classes"][:, 1] / 25))
+        shards.reserve(int((boards["classes"].max(axis=1) * (boards["lines"] + WIDTH)).max()))
+
+    def multiply(self, products: Sequence[tuple[int, Floats, Floats]]) -> None:
+        jobs = [(self._schedule, (self._game.payoff, *product)) for product in products]
+        self._shards.down(payoff.utility, *jobs)
+
+    def bound(self) -> float:
+        """A bound on any leaf's row and column sums, and so on every entry of A."""
+        bound = 0.0
+        for betting, deal in self._game.boards():
+            chances = deal.blocks()[0]
+            bound = max(
+                bound, betting.chips.max() * max(chances.sum(axis=0).max(), chances.sum(axis=1).max())
+            )
+        return float(bound)
+
+    @staticmethod
+    def memory(game: PokerGame) -> int:
+        blocks = sum(16 * deal.counts[0] * deal.counts[1] for _, deal in game.boards())
+        entries = sum(16 * betting.lines * sum(deal.counts) for betting, deal in game.boards())
+        return 2 * blocks + entries
+
+    @staticmethod
+    def seconds(game: PokerGame) -> float:
+        return board_seconds(game, 4, 0.1, 0)
+
+
+def board_seconds(game: PokerGame, fixed: float, linear: float, square: float) -> float:
+    """Seconds on two cores, where a sequence costs so many nanoseconds by powers of its board's classes."""
+    total = 0.0
+    for betting, deal in game.boards():
+        classes = max(deal.counts)
+        total += betting.lines * betting.slots[0] * classes * (fixed + linear * classes + square * classes**2)
+    return 1e-9 * total
