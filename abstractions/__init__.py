@@ -2,7 +2,9 @@
 
 from abstractions.errors import InputError
 from abstractions.game import Game
+from abstractions.holdem.spot import Spot
 from abstractions.loading import load
+from abstractions.locks import Lock
 from abstractions.rules import Rules
 
-__all__ = ["Game", "InputError", "Rules", "load"]
+__all__ = ["Game", "InputError", "Lock", "Rules", "Spot", "load"]

@@ -240,5 +240,5 @@ def _outcomes(deck: Deck, board: Board, showdown: bool) -> Floats:
     pairs = np.outer(live, live) * (1 - np.eye(len(deck)))
     if not showdown:
         return pairs[None]
-    strength = strengths(deck, board)
+    strength = strengths(deck, board, "three-card" if len(board) == 2 else "standard")
     return np.array([pairs, pairs * np.sign(strength[:, None] - strength)])

@@ -11,9 +11,13 @@ from tests import naive
 DECK = Deck(RANKS, 4)
 
 
+def ranking(board):
+    return "three-card" if len(board) == 2 else "standard"
+
+
 def strength(text):
     hand, *board = DECK.parse(text)
-    return strengths(DECK, tuple(board))[hand]
+    return strengths(DECK, tuple(board), ranking(board))[hand]
 
 
 @pytest.mark.parametrize("length", [0, 1, 2])
@@ -21,7 +25,7 @@ def test_every_hand_on_every_board_ranks_as_by_brute_force(length):
     ours, theirs = [], []
     for board in itertools.combinations(range(52), length):
         hands = [hand for hand in range(52) if hand not in board]
-        ours += strengths(DECK, board)[hands].tolist()
+        ours += strengths(DECK, board, ranking(board))[hands].tolist()
         theirs += [naive.strength([DECK.names[card] for card in (hand, *board)]) for hand in hands]
     order = {made: place for place, made in enumerate(sorted(set(theirs)), 1)}
     np.testing.assert_array_equal(rankdata(ours, "dense"), [order[made] for made in theirs])

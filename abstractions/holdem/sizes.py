@@ -1,0 +1,114 @@
+"""The sizes of bets and raises, by player and street."""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from abstractions.checks import is_list, is_number, quote
+from abstractions.errors import InputError, place, unknown
+
+PLAYERS, STREETS = ("player1", "player2"), ("turn", "river")
+MAX_CHIPS = 10**9
+MAX_SIZES = 100
+
+
+class Size(NamedTuple):
+    """What a wager adds on top of the call: `share` of the pot after calling, plus `chips`."""
+
+    share: Fraction
+    chips: int
+
+    def __str__(self) -> str:
+        if self.share:
+            return f"{Decimal(100 * self.share.numerator) / self.share.denominator:f}%"
+        return "all-in" if self == ALL_IN else str(self.chips)
+
+
+ALL_IN = Size(Fraction(0), 1000 * MAX_CHIPS)  # more than any stack
+
+
+class Sizes(Mapping[str, dict[str, tuple[Size, ...]]]):
+    """Sizes by player and then by street, from one list or from tables of lists.
+
+    The most specific list holds, and `default` holds where there is none.
+    """
+
+    def __init__(self, name: str, given: Any, default: tuple[str, ...]) -> None:
+        with place(name):
+            lists = [(keys, _sizes(sizes)) for keys, sizes in _lists(given, ())]
+            self._cells = {
+                cell: _most_specific(lists, cell, _sizes(default))
+                for cell in itertools.product(PLAYERS, STREETS)
+            }
+
+    def __getitem__(self, player: str) -> dict[str, tuple[Size, ...]]:
+        return {street: self._cells[player, street] for street in STREETS}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(PLAYERS)
+
+    def __len__(self) -> int:
+        return len(PLAYERS)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._cells.values()))
+
+    def __repr__(self) -> str:
+        return repr(self.spelled())
+
+    def spelled(self) -> dict[str, dict[str, list[str]]]:
+        return {
+            player: {key: list(map(str, sizes)) for key, sizes in self[player].items()} for player in self
+        }
+
+
+def _lists(given: Any, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each list in nested tables, with the keys that lead to it."""
+    if not isinstance(given, Mapping):
+        yield keys, given
+        return
+    choices = [key for kind in (PLAYERS, STREETS) if not set(kind) & set(keys) for key in kind]
+    for key, inner in given.items():
+        if str(key).lower() not in choices:
+            raise unknown("player or street", str(key), choices)
+        yield from _lists(inner, (*keys, key.lower()))
+
+
+def _most_specific(
+    lists: list[tuple[tuple[str, ...], tuple[Size, ...]]], cell: tuple[str, ...], default: tuple[Size, ...]
+) -> tuple[Size, ...]:
+    for depth in (2, 1, 0):
+        found = {sizes for keys, sizes in lists if len(keys) == depth and set(keys) <= set(cell)}
+        if len(found) > 1:
+            raise InputError(f"Two lists apply to {' on the '.join(cell)}. Give one, as {'.'.join(cell)}.")
+        if found:
+            return found.pop()
+    return default
+
+
+def _sizes(given: Any) -> tuple[Size, ...]:
+    sizes = given if is_list(given) and not isinstance(given, Size) else [given]
+    if len(sizes) > MAX_SIZES:
+        raise InputError(f"A list may have {MAX_SIZES} sizes, not {len(sizes):,}.")
+    return tuple(sorted({_size(size) for size in sizes}, key=lambda size: (size == ALL_IN, size)))
+
+
+def _size(given: Any) -> Size:
+    if is_number(given, 1, MAX_CHIPS) and given == int(given):
+        return Size(Fraction(0), int(given))
+    text = str(given).strip().lower() if isinstance(given, str | Size) else ""
+    if re.fullmatch("all[-_ ]?in", text):
+        return ALL_IN
+    if text == "pot":
+        return Size(Fraction(1), 0)
+    if re.fullmatch("[0-9]{1,10}", text) and 1 <= int(text) <= MAX_CHIPS:
+        return Size(Fraction(0), int(text))
+    if (percent := re.fullmatch(r"([0-9]{0,7}\.?[0-9]{1,17}) *%", text)) and Fraction(percent[1]):
+        return Size(Fraction(percent[1]) / 100, 0)
+    raise InputError(
+        f'{quote(given)} is not a size. List each one as a share of the pot ("50%"), as whole chips (20), '
+        'or as "all-in". For none, give [].'
+    )
