@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from abstractions import Game, InputError
-from abstractions.catalogue import game_label
 from solver.evaluation import judging, plan_of
 from solver.problem import PLAYERS
-from solver.strategy.strategy import Strategy, require_strategy
+from solver.strategy.strategy import Strategy, label, require_strategy
 
 VECTORS = 2  # that a match holds at its peak
 
@@ -42,15 +39,10 @@ def match(first: Strategy, second: Strategy, *, threads: int | None = None) -> W
 
 
 def _common_game(first: Strategy, second: Strategy) -> Game:
-    """The smallest exact game that keeps apart all that either strategy does."""
-    if first.rules != second.rules:
-        one, other = (game_label(each.name, each.rules) for each in (first, second))
+    if not first.is_of(second):
+        one, other = label(first), label(second)
         raise InputError(
             f"The first strategy is of {one}, but the second is of {other}. A match needs two of the same "
             f"game: make another, as with `saddle solve {one} --out other.saddle`."
         )
-    partition = [
-        [ours.astype(np.int64) * theirs.size + theirs for ours, theirs in zip(*rounds, strict=True)]
-        for rounds in zip(first.classes, second.classes, strict=True)
-    ]
-    return Game(first.rules, name=first.name, partition=partition)
+    return first.common_game(second)

@@ -6,14 +6,14 @@ from rich.text import Text
 
 from abstractions.arrays import Floats
 from abstractions.betting import Decision, betting_rounds
-from solver.strategy.strategy import Strategy
+from solver.strategy.poker.strategy import PokerStrategy
 
 HEADINGS = {"": "Player 1\nopens", "c": "Player 2\nafter a check", "r": "Player 2\nfacing a bet"}
 COLOURS = {"fold": "blue", "check": "green", "call": "green", "bet": "red", "raise": "red"}
 WIDTH = len("100.0")
 
 
-def opening_table(strategy: Strategy) -> Table:
+def opening_table(strategy: PokerStrategy) -> Table:
     """Percentages for each rank, highest first."""
     deck = strategy.rules.deck
     by_history = {decision.history: decision for decision in betting_rounds(strategy.rules)[0].decisions}
@@ -36,7 +36,7 @@ def _action_names(decision: Decision) -> list[str]:
     return [names[action] for action in decision.actions]
 
 
-def _mixes_by_rank(strategy: Strategy, decision: Decision) -> Floats:
+def _mixes_by_rank(strategy: PokerStrategy, decision: Decision) -> Floats:
     """Shape (ranks, actions), averaged over the suits."""
     player, slots = decision.player, slice(decision.first, decision.first + len(decision.actions))
     by_card = strategy.behaviour[player][0][strategy.classes[player][0][0], slots, 0]

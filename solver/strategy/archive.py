@@ -18,6 +18,7 @@ from abstractions import InputError
 from solver.machine import INTERPRETER_BYTES, format_bytes, require_memory
 
 MAGIC = b"PK\x03\x04"
+HEADER = "header.json"
 MAX_JSON_BYTES = 32_000_000
 
 # What zipfile, json and NumPy raise on damaged bytes.

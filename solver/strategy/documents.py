@@ -1,12 +1,25 @@
 """The checks that the readers of JSON documents share."""
 
-from typing import Any, TypeVar
+import json
+from typing import IO, Any, TypeVar
 
 from abstractions import InputError
 
 T = TypeVar("T")
 
 _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+
+
+def parse(file: IO[str], **hooks: Any) -> Any:
+    """`json.load`, with the place and the cause of a failure."""
+    try:
+        return json.load(file, **hooks)
+    except json.JSONDecodeError as error:
+        ended = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "The file is empty or cut short" if ended else f"This is not valid JSON ({error.msg})"
+        raise InputError(f"line {error.lineno}, column {error.colno}: {cause}.") from None
+    except RecursionError:
+        raise InputError("This is not an exported strategy: it is nested too deeply.") from None
 
 
 def field(document: Any, key: str, kind: type[T]) -> T:

@@ -1,27 +1,17 @@
-"""The `.saddle` file. Every axis of every array is labelled, and the reader goes by the labels."""
+"""The `.saddle` file: a header that names the kind of game, and the members that this kind keeps."""
 
-import dataclasses
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from abstractions import InputError, Rules
-from abstractions.arrays import Floats, Ints
-from abstractions.betting import Round, betting_rounds
-from abstractions.cards import Deck
-from abstractions.classes import IMPOSSIBLE
-from abstractions.errors import describe, place
+from abstractions import InputError
+from abstractions.errors import place
 from abstractions.files import FilePath, atomic_write, check_writable, open_input, require_path
-from solver.strategy.archive import MAGIC, Archive, write_archive
+from solver.strategy.archive import HEADER, MAGIC, Archive, write_archive
 from solver.strategy.documents import field, require_version
-from solver.strategy.poker import PokerStrategy
+from solver.strategy.poker import tables
 from solver.strategy.strategy import Strategy
 
-FORMAT, VERSION, KIND = "saddle", 1, "limit"
-HEADER = "header.json"
-TOLERANCE = 1e-9  # on the sum of a situation's probabilities
+FORMAT, VERSION = "saddle", 1
+READERS = {"limit": tables.read}  # by `Strategy.kind`
 
 
 def check_destination(path: FilePath) -> None:
@@ -38,21 +28,11 @@ def check_destination(path: FilePath) -> None:
 def save(strategy: Strategy, path: FilePath) -> None:
     """Writes the game, both players' strategies and the record of the solve to one file."""
     check_destination(path)
-    tables = []
-    arrays: dict[str, Ints | Floats] = {}
-    for player in (0, 1):
-        for stage, betting in enumerate(betting_rounds(strategy.rules)):
-            folder = f"player{player + 1}/round{stage + 1}"
-            names = {"classes": f"{folder}/classes.npy", "behaviour": f"{folder}/behaviour.npy"}
-            labels = _labels(strategy.rules.deck, betting, player, stage)
-            behaviour = np.asarray(strategy.behaviour[player][stage], np.float64)
-            tables.append({"player": player + 1, "round": stage + 1, "size": len(behaviour)} | names | labels)
-            arrays[names["classes"]] = np.asarray(strategy.classes[player][stage], np.int32)
-            arrays[names["behaviour"]] = behaviour
-    game = {"name": strategy.name, "kind": KIND, "rules": dataclasses.asdict(strategy.rules)}
-    header = {"format": FORMAT, "version": VERSION, "game": game, "record": strategy.record, "tables": tables}
+    contents = strategy.contents()
+    game = {"name": strategy.name, "kind": strategy.kind} | contents.game
+    header = {"format": FORMAT, "version": VERSION, "game": game, "record": strategy.record} | contents.header
     with atomic_write(path) as file:
-        write_archive(file, {HEADER: header, **arrays})
+        write_archive(file, {HEADER: header, **contents.members})
 
 
 def load(path: FilePath) -> Strategy:
@@ -66,94 +46,11 @@ def load(path: FilePath) -> Strategy:
         header = archive.json(HEADER)
         with place(HEADER):
             require_version(header, FORMAT, VERSION)
-            name, rules = _game(field(header, "game", dict))
-            record, entries = field(header, "record", dict), _entries(field(header, "tables", list), rules)
-        classes: list[list[Ints]] = [[], []]
-        behaviour: list[list[Floats]] = [[], []]
-        rounds = betting_rounds(rules)
-        for (player, stage), entry in sorted(entries.items()):
-            with place(f"player {player + 1}, round {stage + 1}"):
-                labels, table = _table(archive, entry, _labels(rules.deck, rounds[stage], player, stage))
-                _check_classes(labels, len(table), rules.deck, stage)
-                _check_behaviour(table, rounds[stage], player)
-            classes[player].append(labels)
-            behaviour[player].append(table)
-    return PokerStrategy(name, rules, classes, behaviour, record)
-
-
-def _labels(deck: Deck, betting: Round, player: int, stage: int) -> dict[str, list[str]]:
-    """The axes of a class map and of a behaviour table, in this release's order."""
-    decisions = betting.decisions_of(player)
-    return {
-        "boards": [deck.spell(board) for board in deck.boards(stage).tolist()],
-        "hands": deck.names,
-        "moves": [f"{decision.history}:{action}" for decision in decisions for action in decision.actions],
-        "lines": betting.histories,
-    }
-
-
-def _game(game: dict[str, Any]) -> tuple[str, Rules]:
-    if (kind := field(game, "kind", str)) != KIND:
-        raise InputError(f"This release knows no games of the kind {kind[:40]!r}. Upgrade saddle-poker.")
-    rules, names = field(game, "rules", dict), [rule.name for rule in dataclasses.fields(Rules)]
-    if rules.keys() != set(names):
-        raise InputError(f"The rules must give exactly {', '.join(names)}.")
-    return field(game, "name", str), Rules(**rules)
-
-
-def _entries(tables: list[Any], rules: Rules) -> dict[tuple[int, int], dict[str, Any]]:
-    entries = {(field(table, "player", int) - 1, field(table, "round", int) - 1): table for table in tables}
-    expected = {(player, stage) for player in (0, 1) for stage in range(rules.rounds)}
-    if entries.keys() != expected or len(tables) != len(expected):
-        raise InputError(f"There must be one table for each of players 1 and 2 in {rules.rounds} rounds.")
-    return entries
-
-
-def _table(archive: Archive, entry: dict[str, Any], labels: dict[str, list[str]]) -> tuple[Ints, Floats]:
-    """A class map and its behaviour, with their axes put in the order of `labels`."""
-    boards, hands, moves, lines = (_order(axis, field(entry, axis, list), labels[axis]) for axis in labels)
-    size, most = field(entry, "size", int), len(boards) * len(hands)
-    if not 1 <= size <= most:
-        raise InputError(f"The size must be from 1 to {most} classes, not {size}.")
-    classes = archive.array(field(entry, "classes", str), np.int32, (len(boards), len(hands)))
-    behaviour = archive.array(field(entry, "behaviour", str), np.float64, (size, len(moves), len(lines)))
-    columns = (moves[:, None] * len(lines) + lines).ravel()
-    return classes[np.ix_(boards, hands)], behaviour.reshape(size, -1).take(columns, 1).reshape(
-        behaviour.shape
-    )
-
-
-def _order(axis: str, found: list[Any], wanted: Sequence[str]) -> Ints:
-    """Where each wanted label is in the file."""
-    places = {label: number for number, label in enumerate(found) if isinstance(label, str)}
-    for label in wanted:
-        if label not in places:
-            raise InputError(f"The {axis} lack {label!r}, which these rules call for.")
-    if len(found) != len(wanted):
-        raise InputError(f"There are {len(found)} {axis}, but these rules have {len(wanted)}.")
-    return np.array([places[label] for label in wanted])
-
-
-def _check_classes(classes: Ints, size: int, deck: Deck, stage: int) -> None:
-    live = deck.possible(stage)
-    wrong = np.where(live, (classes < 0) | (classes >= size), classes != IMPOSSIBLE)
-    if wrong.any():
-        board, hand = np.argwhere(wrong)[0]
-        right = f"from 0 to {size - 1}" if live[board, hand] else f"{IMPOSSIBLE}, as it is on the board"
-        raise InputError(
-            f"The class of {describe(deck.names[hand], deck.spell(deck.boards(stage)[board]))} is "
-            f"{classes[board, hand]}, but must be {right}."
-        )
-
-
-def _check_behaviour(table: Floats, betting: Round, player: int) -> None:
-    for decision in betting.decisions_of(player):
-        mix = table[:, decision.first : decision.first + len(decision.actions)]
-        with np.errstate(all="ignore"):
-            right = (mix >= 0).all(axis=1) & (abs(mix.sum(axis=1) - 1) <= TOLERANCE)
-        if not right.all():
-            number, line = np.argwhere(~right)[0]
-            raise InputError(
-                f"The probabilities of class {number} after {betting.histories[line] + decision.history!r} "
-                f"are {mix[number, :, line].tolist()}, but must be at least zero and sum to one."
-            )
+            game = field(header, "game", dict)
+            if (kind := field(game, "kind", str)) not in READERS:
+                raise InputError(
+                    f"This release knows no games of the kind {kind[:40]!r}. Upgrade saddle-poker."
+                )
+            field(game, "name", str)
+            field(header, "record", dict)
+        return READERS[kind](archive, header)

@@ -2,15 +2,40 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import IO, Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from abstractions import Game, InputError
 from abstractions.arrays import Floats
+from abstractions.catalogue import game_label
 from abstractions.errors import require_type
 from abstractions.game import require_game
+
+
+class Contents(NamedTuple):
+    """What a kind of strategy puts into a `.saddle` file."""
+
+    game: dict[str, Any]  # further fields of the header's `game`
+    header: dict[str, Any]  # and of the header itself
+    members: dict[str, Any]
+
+
+class Part(NamedTuple):
+    """What an export of poker lists. See `solver.export`."""
+
+    expand: bool = False
+    board: str | None = None
+    history: str | None = None
+
+
+class Seat(NamedTuple):
+    """Vectors over one player's sequences, when the other follows a strategy."""
+
+    values: Floats  # of best play after each
+    usual: Floats  # that strategy's own behaviour in this seat
+    plan: Floats  # and its plan
 
 
 class Strategy(ABC):
@@ -21,6 +46,7 @@ class Strategy(ABC):
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
 
+    kind: ClassVar[str]  # as a `.saddle` file names it
     name: str
     record: dict[str, Any]
 
@@ -31,7 +57,7 @@ class Strategy(ABC):
         Negative weights, which other solvers leave by rounding, count as zero.
         """
         from abstractions.poker import PokerGame
-        from solver.strategy.poker import PokerStrategy
+        from solver.strategy.poker.strategy import PokerStrategy
 
         require_game(game)
         assert isinstance(game, PokerGame)
@@ -56,11 +82,44 @@ class Strategy(ABC):
     def weights(self, game: Any, player: int) -> Floats:
         """The probability of each sequence's last action, in a form of the game that can express it."""
 
+    @abstractmethod
+    def is_of(self, other: "Game | Strategy") -> bool:
+        """Whether `other` is this strategy's game, in whatever form, or a strategy of it."""
+
+    @abstractmethod
+    def common_game(self, other: Any) -> Game:
+        """The smallest exact game that can express both this strategy and another of the same game."""
+
+    @abstractmethod
+    def thresholded(self, threshold: float) -> "Strategy":
+        """A copy without the actions less likely than `threshold`. A situation's likeliest always stay."""
+
+    @abstractmethod
+    def response(self, game: Any, seat: Callable[[int], Seat], top: int) -> tuple["Strategy", list[Any]]:
+        """The best response in `self.game()`, and candidates for its `top` largest gains.
+
+        A gain is a named tuple that says where, and ends in the best action, its usual probability and the
+        amount. `seat` is called once for each player, in order.
+        """
+
+    @abstractmethod
+    def contents(self) -> Contents: ...
+
+    @abstractmethod
+    def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
+        """What writes the CSV or JSON export. A `part` that does not exist is refused at once."""
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a `.saddle` file."""
         from solver.strategy.saddle_file import save
 
         save(self, path)
+
+
+def label(subject: Game | Strategy) -> str:
+    """What a message calls the game: if possible, a name that loads it."""
+    rules = getattr(subject, "rules", None)
+    return subject.name if rules is None else game_label(subject.name, rules)
 
 
 def require_strategy(name: str, strategy: Strategy) -> None:

@@ -10,7 +10,7 @@ from abstractions import Game, classes, load
 from abstractions.deals import REDUCTIONS
 from solver.problem import Problem
 from solver.shards import Shards
-from solver.strategy.poker import PokerStrategy
+from solver.strategy.poker.strategy import PokerStrategy
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
 

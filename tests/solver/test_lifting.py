@@ -11,7 +11,7 @@ from solver.choice import memory_by_method
 from solver.footprint import footprint
 from tests import naive
 from tests.generators import clustered_specs, random_grouping, seeds, small_rules
-from tests.solver.strategy.helpers import assert_same
+from tests.solver.strategy.poker.helpers import assert_same
 
 
 @settings(max_examples=12)

@@ -9,8 +9,8 @@ from abstractions import InputError, Rules
 from abstractions.arrays import Ints
 from abstractions.betting import betting_rounds
 from abstractions.cards import Board
-from solver.strategy.rows import Holder
-from solver.strategy.suits import renamings
+from solver.strategy.poker.rows import Holder
+from solver.strategy.poker.suits import renamings
 
 
 class Group(NamedTuple):

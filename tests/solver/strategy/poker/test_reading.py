@@ -13,7 +13,7 @@ from abstractions import InputError
 from solver.strategy.export import export
 from solver.strategy.reading import load_strategy
 from tests import naive
-from tests.solver.strategy.helpers import assert_same, policy_of_rows, read_rows, sample, write_rows
+from tests.solver.strategy.poker.helpers import assert_same, policy_of_rows, read_rows, sample, write_rows
 
 FOUR_SUITS = "rhode-island:ranks=2,cap=1"
 

@@ -4,7 +4,7 @@ import pytest
 import solver
 from abstractions import Game, InputError, load
 from solver import Strategy
-from tests.solver.strategy.helpers import assert_same
+from tests.solver.strategy.poker.helpers import assert_same
 
 KUHN = load("kuhn")
 UNIFORM, ONES = Strategy.uniform(KUHN), np.ones(13)

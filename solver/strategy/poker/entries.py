@@ -9,11 +9,9 @@ from numpy.typing import NDArray
 from abstractions import InputError
 from abstractions.arrays import Floats, Ints
 from abstractions.errors import describe
-from solver.strategy.meaning import Group, Meaning, Move
-from solver.strategy.rows import Holder, Rows
-
-NOISE = 1e-12  # what arithmetic may leave in a probability or a sum
-DECIMALS = range(2, 7)  # to which a spreadsheet may have rounded the probabilities
+from solver.strategy.poker.meaning import Group, Meaning, Move
+from solver.strategy.poker.rows import Holder, Rows
+from solver.strategy.probabilities import NOISE, rounding
 
 T = TypeVar("T")
 
@@ -103,7 +101,7 @@ class Entries:
 
     def _normalise(self, starts: Ints) -> None:
         counts, sums = np.diff(starts), np.add.reduceat(self._probability, starts[:-1])
-        allowed = counts * _rounding(self._probability) + NOISE
+        allowed = counts * rounding(self._probability) + NOISE
         if (wrong := self._earliest(abs(sums - 1) > allowed, starts)) is not None:
             numbers = np.unique(self._number[starts[wrong] : starts[wrong + 1]])
             where = f" in {self._rows.unit}s {', '.join(map(str, numbers))}" * (len(numbers) > 1)
@@ -134,13 +132,3 @@ def _runs(*keys: Ints) -> Ints:
     """Where each run of rows with equal keys begins, followed by where the last one ends."""
     changes = np.any([key[1:] != key[:-1] for key in keys], axis=0)
     return np.flatnonzero(np.concatenate([[True], changes, [True]]))
-
-
-def _rounding(probabilities: Floats) -> float:
-    """How far rounding may have moved each probability: half a unit of the file's last decimal.
-
-    Only those from 0.1 up are asked, since a spreadsheet may give small numbers more decimals.
-    """
-    large = probabilities[probabilities >= 0.1]
-    fits = (decimals for decimals in DECIMALS if (abs(large - large.round(decimals)) < NOISE).all())
-    return 0.5 * 10.0 ** -next(fits, DECIMALS[-1])

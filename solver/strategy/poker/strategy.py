@@ -1,16 +1,16 @@
 """A poker strategy: a class for each real board and hand, and how each class acts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Self
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import IO, Any, Self
 
 import numpy as np
 
-from abstractions import Rules
+from abstractions import Game, Rules
 from abstractions.arrays import Floats, Ints
-from abstractions.betting import Round
+from abstractions.betting import Round, betting_rounds
 from abstractions.poker import PokerGame
-from solver.strategy.strategy import Strategy
+from solver.strategy.strategy import Contents, Part, Seat, Strategy, label
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,8 @@ class PokerStrategy(Strategy):
         behaviour: by player and round, the probability of each action, with shape (classes, slots, lines).
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
+
+    kind = "limit"
 
     name: str
     rules: Rules
@@ -61,6 +63,43 @@ class PokerStrategy(Strategy):
             block = self.behaviour[player][stage][rows].swapaxes(0, 1)
             weights[offsets[number] : offsets[number + 1]] = block.ravel()
         return weights
+
+    def is_of(self, other: Game | Strategy) -> bool:
+        return isinstance(other, PokerGame | PokerStrategy) and other.rules == self.rules
+
+    def common_game(self, other: Self) -> PokerGame:
+        partition = [
+            [ours.astype(np.int64) * theirs.size + theirs for ours, theirs in zip(*rounds, strict=True)]
+            for rounds in zip(self.classes, other.classes, strict=True)
+        ]
+        return PokerGame(self.rules, name=self.name, partition=partition)
+
+    def thresholded(self, threshold: float) -> Self:
+        behaviour = [[table.copy() for table in tables] for tables in self.behaviour]
+        for player, tables in enumerate(behaviour):
+            for betting, table in zip(betting_rounds(self.rules), tables, strict=True):
+                for decision in betting.decisions_of(player):
+                    mix = table[:, decision.first : decision.first + len(decision.actions)]
+                    mix[mix < np.minimum(threshold, mix.max(axis=1, keepdims=True))] = 0
+                normalised(table, betting, player)
+        return replace(self, behaviour=behaviour, record={})
+
+    def response(self, game: PokerGame, seat: Callable[[int], Seat], top: int) -> tuple[Strategy, list[Any]]:
+        from solver.strategy.poker.response import respond
+
+        return respond(self, game, seat, top)
+
+    def contents(self) -> Contents:
+        from solver.strategy.poker.tables import contents
+
+        return contents(self)
+
+    def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
+        from solver.strategy.poker import csv_format, json_format
+        from solver.strategy.poker.nodes import Nodes
+
+        nodes = Nodes(self, *part)
+        return lambda file: (json_format if as_json else csv_format).write(file, label(self), nodes)
 
 
 def by_class(game: PokerGame, player: int, vector: Floats) -> list[Floats]:

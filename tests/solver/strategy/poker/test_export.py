@@ -15,7 +15,7 @@ from solver.strategy.export import export
 from solver.strategy.reading import load_strategy
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
-from tests.solver.strategy.helpers import assert_same, policy_of_rows, read_rows, sample
+from tests.solver.strategy.poker.helpers import assert_same, policy_of_rows, read_rows, sample
 
 THREE_ROUNDS = "rhode-island:ranks=2,suits=3,cap=1"
 

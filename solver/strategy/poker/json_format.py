@@ -4,9 +4,9 @@ import json
 from typing import IO, Any
 
 from abstractions import InputError
-from solver.strategy.documents import field, require_version
-from solver.strategy.nodes import Nodes
-from solver.strategy.rows import Holder, Rows
+from solver.strategy.documents import field, parse, require_version
+from solver.strategy.poker.nodes import Nodes
+from solver.strategy.poker.rows import Holder, Rows
 
 FORMAT, VERSION = "saddle-export", 1
 REQUIRED = ("player", "board", "history", "hand", "actions")
@@ -34,15 +34,8 @@ def write(file: IO[str], game: str, nodes: Nodes) -> None:
 
 def read(file: IO[str]) -> Rows:
     reader = _Reader()
-    try:
-        # Numbers stay text, as in a CSV file, so that both formats mean the same by them.
-        document = json.load(file, object_pairs_hook=reader.take, parse_float=str, parse_int=str)
-    except json.JSONDecodeError as error:
-        ended = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "The file is empty or cut short" if ended else f"This is not valid JSON ({error.msg})"
-        raise InputError(f"line {error.lineno}, column {error.colno}: {cause}.") from None
-    except RecursionError:
-        raise InputError("This is not an exported strategy: it is nested too deeply.") from None
+    # Numbers stay text, as in a CSV file, so that both formats mean the same by them.
+    document = parse(file, object_pairs_hook=reader.take, parse_float=str, parse_int=str)
     require_version(document, FORMAT, VERSION)
     rows, situations = reader.rows, field(document, "situations", list)
     for number, situation in enumerate(situations, 1):

@@ -14,9 +14,9 @@ from solver.strategy import archive
 from solver.strategy.saddle_file import load
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
-from tests.solver.strategy.helpers import assert_same, sample
+from tests.solver.strategy.poker.helpers import assert_same, sample
 
-FIXTURE = Path(__file__).parents[2] / "fixtures" / "leduc-v1.saddle"
+FIXTURE = Path(__file__).parents[3] / "fixtures" / "leduc-v1.saddle"
 CLASSES, BEHAVIOUR = "player2/round2/classes.npy", "player2/round2/behaviour.npy"
 
 

@@ -6,9 +6,9 @@ from abstractions import InputError
 from abstractions.arrays import Floats, Ints
 from abstractions.classes import IMPOSSIBLE
 from abstractions.errors import describe
-from solver.strategy.entries import Patch
-from solver.strategy.meaning import Meaning
-from solver.strategy.strategy import Strategy
+from solver.strategy.poker.entries import Patch
+from solver.strategy.poker.meaning import Meaning
+from solver.strategy.poker.strategy import PokerStrategy
 
 # A class of the base (0 where there is none), followed by the numbers of the patches that lie on it.
 Recipe = tuple[int, ...]
@@ -17,7 +17,9 @@ Recipe = tuple[int, ...]
 class Assembly:
     """One player's strategy in one round. `unit` is what the patches' numbers count, for messages."""
 
-    def __init__(self, meaning: Meaning, player: int, stage: int, base: Strategy | None, unit: str) -> None:
+    def __init__(
+        self, meaning: Meaning, player: int, stage: int, base: PokerStrategy | None, unit: str
+    ) -> None:
         self._meaning, self._player, self._stage, self._unit = meaning, player, stage, unit
         self._shape = meaning.rounds[stage].slots[player], meaning.rounds[stage].lines
         self._live = meaning.deck.possible(stage)

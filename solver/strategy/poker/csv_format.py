@@ -3,8 +3,8 @@
 from typing import IO
 
 from abstractions.formats.table import Table
-from solver.strategy.nodes import Nodes
-from solver.strategy.rows import Holder, Rows
+from solver.strategy.poker.nodes import Nodes
+from solver.strategy.poker.rows import Holder, Rows
 
 REQUIRED = ("player", "board", "history", "hand", "action", "probability")
 

@@ -8,10 +8,10 @@ from abstractions import InputError
 from abstractions.arrays import Ints
 from abstractions.cards import SUITS, Deck
 from abstractions.deals import preserves
-from solver.strategy.strategy import Strategy
+from solver.strategy.poker.strategy import PokerStrategy
 
 
-def alike_suits(strategy: Strategy) -> str:
+def alike_suits(strategy: PokerStrategy) -> str:
     """The sets of suits within which any exchange leaves every class as it is."""
     deck = strategy.rules.deck
     sets = {suit: suit for suit in SUITS[: deck.suits]}

@@ -9,8 +9,8 @@ from abstractions import InputError, classes
 from abstractions.arrays import Floats, Ints
 from abstractions.betting import ENTRY, Decision, Round, betting_rounds
 from abstractions.cards import Board
-from solver.strategy.strategy import Strategy
-from solver.strategy.suits import alike_suits, renamings
+from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.poker.suits import alike_suits, renamings
 
 
 class Node(NamedTuple):
@@ -40,7 +40,7 @@ class Nodes:
             expanded listing, where each hand stands for itself.
     """
 
-    def __init__(self, strategy: Strategy, expand: bool, board: str | None, history: str | None) -> None:
+    def __init__(self, strategy: PokerStrategy, expand: bool, board: str | None, history: str | None) -> None:
         self._strategy, self._deck = strategy, strategy.rules.deck
         self._rounds = betting_rounds(strategy.rules)
         self.suits = None if expand else alike_suits(strategy)

@@ -4,6 +4,7 @@ from array import array
 from typing import NamedTuple
 
 from abstractions import InputError
+from solver.strategy.probabilities import formatted
 
 
 class Holder(NamedTuple):
@@ -44,10 +45,7 @@ class Rows:
         return InputError(f"{self.unit} {number}: {message}")
 
     def _formatted(self, number: int, cell: str) -> float:
-        """A percentage, or a number with a decimal comma. No probability has a comma for thousands."""
-        text = cell.strip().replace(",", ".")
         try:
-            return float(text[:-1]) / 100 if text.endswith("%") else float(text)
-        except ValueError:
-            found = f"{cell[:40]!r} is not a number" if text else "is empty"
-            raise self.error(number, f"The probability {found}. Write it as in 0.25 or 25%.") from None
+            return formatted(cell)
+        except InputError as error:
+            raise self.error(number, error) from None

@@ -1,0 +1,1 @@
+"""Poker strategies: classes of hands, their files and their exports."""

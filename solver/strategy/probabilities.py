@@ -1,0 +1,28 @@
+"""Probabilities as files and spreadsheets hold them."""
+
+from abstractions import InputError
+from abstractions.arrays import Floats
+
+TOLERANCE = 1e-9  # on the sum of a situation's probabilities in a `.saddle` file
+NOISE = 1e-12  # what arithmetic may leave in a probability or a sum
+DECIMALS = range(2, 7)  # to which a spreadsheet may have rounded the probabilities
+
+
+def formatted(cell: str) -> float:
+    """A percentage, or a number with a decimal comma. No probability has a comma for thousands."""
+    text = cell.strip().replace(",", ".")
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        found = f"{cell[:40]!r} is not a number" if text else "is empty"
+        raise InputError(f"The probability {found}. Write it as in 0.25 or 25%.") from None
+
+
+def rounding(probabilities: Floats) -> float:
+    """How far rounding may have moved each probability: half a unit of the file's last decimal.
+
+    Only those from 0.1 up are asked, since a spreadsheet may give small numbers more decimals.
+    """
+    large = probabilities[probabilities >= 0.1]
+    fits = (decimals for decimals in DECIMALS if (abs(large - large.round(decimals)) < NOISE).all())
+    return 0.5 * 10.0 ** -next(fits, DECIMALS[-1])
