@@ -11,6 +11,6 @@ def require_size(what: str, count: float, limit: int | None = None) -> None:
     if count > limit:
         figure = f"{count:,.0f}" if count < 1e15 else f"{min(count, 1e300):.1e}"
         raise InputError(
-            f"The game is too large: {figure} {what}, and the size limit is {limit:,}. Choose a smaller game, "
-            "or raise the limit with --size-limit (size_limit= in Python)."
+            f"The game is too large: {figure} {what}, and the size limit is {limit:,}. Choose a smaller "
+            "game, or raise the limit with --size-limit (size_limit= in Python)."
         )

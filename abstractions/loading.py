@@ -1,16 +1,54 @@
 """Makes a game from whatever names one: a built-in name, a file, an OpenSpiel name or a matrix."""
 
+import os
+import time
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
 from abstractions.catalogue import named_rules
-from abstractions.errors import require_type
+from abstractions.errors import InputError, place, require_type
+from abstractions.files import FilePath, open_input
 from abstractions.game import Game
 from abstractions.groupings.spec import Spec
+from abstractions.poker import PokerGame
+
+Matrix: TypeAlias = NDArray[Any] | list[Any] | tuple[Any, ...]
+
+GENERAL_SUFFIXES = (".efg", ".nfg")
+EXACT = ("lossless", "none")  # the abstractions that leave a general game as it is
 
 
-def load(name: str, abstraction: Spec = "lossless", *, size_limit: int | None = None) -> Game:
-    """The game that the command line knows by `name`.
+def load(name: FilePath | Matrix, abstraction: Spec = "lossless", *, size_limit: int | None = None) -> Game:
+    """The game that the command line knows by `name`, or the game of a payoff matrix.
 
     `abstraction` is a name such as `lossless` or `potential:13,50,200`, the path of a CSV file of buckets, or
-    a function that gives the bucket of a board and a hand.
+    a function that gives the bucket of a board and a hand. `size_limit` takes the place of the usual one.
     """
-    require_type("name", name, str, 'Give one such as "leduc". For rules of your own, use Game(rules).')
-    return Game(named_rules(name), abstraction, name=name.strip().lower())
+    kinds = str | os.PathLike | np.ndarray | list | tuple
+    require_type("name", name, kinds, 'Give one such as "leduc". For rules of your own, use Game(rules).')
+    if size_limit is not None and not (isinstance(size_limit, int | float | np.integer) and size_limit >= 1):
+        raise InputError(f"The size limit must be a number from 1 up, not {size_limit!r}.")
+    if isinstance(name, str | os.PathLike):
+        name = os.fspath(name)
+        if Path(name).suffix.lower() not in GENERAL_SUFFIXES:
+            return PokerGame(named_rules(name), abstraction, name=name.strip().lower())
+    if not (isinstance(abstraction, str) and abstraction.strip().lower() in EXACT):
+        raise InputError("Abstractions group poker hands, and this game has none. Leave the abstraction out.")
+    began = time.perf_counter()
+    game = _general_game(name, size_limit)
+    game.seconds = time.perf_counter() - began
+    return game
+
+
+def _general_game(name: str | Matrix, size_limit: int | None) -> Game:
+    from abstractions.formats import efg, nfg  # these import SciPy, which is slow to start
+    from abstractions.general.from_matrix import matrix_game
+
+    if not isinstance(name, str):
+        return matrix_game("matrix", name, size_limit=size_limit)
+    path = Path(name)
+    with open_input(name, "r") as file, place(name):
+        return {".efg": efg.read, ".nfg": nfg.read}[path.suffix.lower()](path.name, file.read(), size_limit)

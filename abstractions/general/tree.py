@@ -1,7 +1,9 @@
 """What a reader makes of a file: each player's information sets, and the tree of moves if there is one."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from abstractions.arrays import Floats, Ints
 
@@ -31,3 +33,18 @@ class GameTree(NamedTuple):
     chance: Floats  # the probability of the move into the node; 1 after a player's move
     payoff: Floats  # player 1's, at a leaf
     outcomes: Sequence[str]  # the labels of chance's moves
+
+
+def along_paths(parent: Ints, values: Any, combine: Callable[[Any, Any], Any]) -> Any:
+    """Folds `values` from the root down to each node by `combine(above, below)`, which is associative.
+
+    Each pass doubles the length of path that is folded in, so a deep tree costs little more than a flat one.
+    """
+    values, above = values.copy(), parent.copy()
+    nodes = np.flatnonzero(above != NO_PARENT)
+    while nodes.size:
+        up = above[nodes]
+        values[nodes] = combine(values[up], values[nodes])
+        above[nodes] = up = above[up]
+        nodes = nodes[up != NO_PARENT]
+    return values

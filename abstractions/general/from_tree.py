@@ -1,0 +1,111 @@
+"""The sequence form of a tree of moves."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+
+from abstractions.arrays import Ints, starts
+from abstractions.errors import InputError
+from abstractions.general.game import GeneralGame
+from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, Infosets, along_paths
+
+
+class Choices(NamedTuple):
+    """A player's `Infosets`, before their parents are known."""
+
+    counts: Ints
+    labels: Sequence[str]
+    actions: Sequence[str]
+    ids: Ints | None = None
+
+
+def tree_game(
+    name: str,
+    tree: GameTree,
+    players: Sequence[Choices | Infosets],
+    *,
+    source: str,
+    where: Callable[[int], str] = "at node {}".format,
+) -> GeneralGame:
+    """Refuses a game without perfect recall. `where` says where a node is in the source: `on line 7`."""
+    _check_shape(tree, players)
+    moves, leaves = _move_numbers(tree.parent), np.flatnonzero(tree.owner == LEAF)
+    infosets, endings = [], []
+    for player, own in enumerate(players):
+        latest = _latest_sequences(tree, moves, player, own.counts)
+        parents = _parents(tree, latest, player, own, where)
+        infosets.append(Infosets(parents, own.counts, own.labels, own.actions, own.ids))
+        endings.append(latest[leaves])
+    payoffs = tree.payoff[leaves]
+    weighted = along_paths(tree.parent, tree.chance, np.multiply)[leaves] * payoffs
+    matrix = coo_array((weighted, tuple(endings)), [1 + len(own.actions) for own in players]).tocsr()
+    matrix.eliminate_zeros()
+    extremes = float(payoffs.min()), float(payoffs.max())
+    return GeneralGame(
+        name, (infosets[0], infosets[1]), matrix, source=source, tree=tree, payoff_range=extremes
+    )
+
+
+def _check_shape(tree: GameTree, players: Sequence[Choices | Infosets]) -> None:
+    size, above = len(tree.parent), tree.parent[1:]
+    if not size or tree.parent[0] != NO_PARENT or np.any((above < 0) | (above > np.arange(size - 1))):
+        raise InputError("The game's tree is damaged: a node does not come after its parent.")
+    children = np.bincount(above, minlength=size)
+    fits = np.where(tree.owner == LEAF, children == 0, (tree.owner == CHANCE) & (children > 0))
+    for player, own in enumerate(players):
+        nodes = np.flatnonzero(tree.owner == player)
+        sets = tree.infoset[nodes]
+        if not np.array_equal(np.unique(sets), np.arange(len(own.counts))):
+            raise InputError(f"The game's tree is damaged: it does not hold player {player + 1}'s sets.")
+        fits[nodes] = (children[nodes] == own.counts[sets]) & (children[nodes] > 0)
+    if not fits.all():
+        raise InputError(f"The game's tree is damaged: node {fits.argmin()} has the wrong number of moves.")
+
+
+def _move_numbers(parent: Ints) -> Ints:
+    """Which of its parent's moves leads to each node."""
+    order = np.argsort(parent, kind="stable")
+    eldest = starts(np.bincount(parent + 1))
+    moves = np.empty(len(parent), np.int64)
+    moves[order] = np.arange(len(parent)) - eldest[parent[order] + 1]
+    return moves
+
+
+def _latest_sequences(tree: GameTree, moves: Ints, player: int, counts: Ints) -> Ints:
+    """The player's last sequence on the way to each node."""
+    after = 1 + np.flatnonzero(tree.owner[tree.parent[1:]] == player)
+    taken = np.zeros(len(moves), np.int64)
+    taken[after] = starts(counts, 1)[tree.infoset[tree.parent[after]]] + moves[after]
+    return along_paths(tree.parent, taken, lambda above, below: np.where(below, below, above))
+
+
+def _parents(
+    tree: GameTree, latest: Ints, player: int, own: Choices | Infosets, where: Callable[[int], str]
+) -> Ints:
+    """Recall is perfect exactly when all the nodes of each set follow one sequence."""
+    nodes = np.flatnonzero(tree.owner == player)
+    sets = tree.infoset[nodes]
+    firsts = nodes[np.unique(sets, return_index=True)[1]]
+    strays = nodes[latest[nodes] != latest[firsts][sets]]
+    if strays.size:
+        infoset = tree.infoset[strays[0]]
+        one, other = (
+            f"{where(node)} ({_last_move(own, latest[node])})" for node in (firsts[infoset], strays[0])
+        )
+        label = f" {own.labels[infoset][:60]!r}" if own.labels[infoset] else ""
+        raise InputError(
+            f"The game has imperfect recall, which Saddle cannot solve: player {player + 1} is in the same "
+            f"information set{label} {one} and {other}, and so forgets their own play."
+        )
+    return latest[firsts]
+
+
+def _last_move(own: Choices | Infosets, sequence: int) -> str:
+    if not sequence:
+        return "before their first move"
+    firsts = starts(own.counts, 1)
+    infoset = int(np.searchsorted(firsts, sequence, "right")) - 1
+    action = own.actions[sequence - 1][:60] or int(sequence - firsts[infoset] + 1)
+    return f"after their action {action!r} in set {own.labels[infoset][:60] or infoset + 1!r}"
