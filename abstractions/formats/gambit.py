@@ -69,7 +69,9 @@ class Scanner:
             expected = f"a number no larger than {LARGEST_PAYOFF:g}"
         else:
             expected = f"a number no larger than {LARGEST_PAYOFF:g}"
-        raise self.unexpected(expected, next(t.start() for t in _TOKEN.finditer(self.text, at) if t[0] == token))
+        raise self.unexpected(
+            expected, next(t.start() for t in _TOKEN.finditer(self.text, at) if t[0] == token)
+        )
 
     def line(self, at: int) -> int:
         return self.text.count("\n", 0, at) + 1
