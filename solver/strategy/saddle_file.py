@@ -7,11 +7,12 @@ from abstractions.errors import place
 from abstractions.files import FilePath, atomic_write, check_writable, open_input, require_path
 from solver.strategy.archive import HEADER, MAGIC, Archive, write_archive
 from solver.strategy.documents import field, require_version
-from solver.strategy.poker import tables
+from solver.strategy.general import tables as general
+from solver.strategy.poker import tables as poker
 from solver.strategy.strategy import Strategy
 
 FORMAT, VERSION = "saddle", 1
-READERS = {"limit": tables.read}  # by `Strategy.kind`
+READERS = {"limit": poker.read, "general": general.read}  # by `Strategy.kind`
 
 
 def check_destination(path: FilePath) -> None:

@@ -56,10 +56,14 @@ class Strategy(ABC):
 
         Negative weights, which other solvers leave by rounding, count as zero.
         """
+        from abstractions.general.game import GeneralGame
         from abstractions.poker import PokerGame
+        from solver.strategy.general.strategy import GeneralStrategy
         from solver.strategy.poker.strategy import PokerStrategy
 
         require_game(game)
+        if isinstance(game, GeneralGame):
+            return GeneralStrategy.of(game, _checked(game, weights))
         assert isinstance(game, PokerGame)
         return PokerStrategy.of(game, _checked(game, weights))
 

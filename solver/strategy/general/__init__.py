@@ -1,0 +1,1 @@
+"""Strategies of general games: their files, their exports and their best responses."""

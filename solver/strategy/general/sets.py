@@ -1,0 +1,43 @@
+"""Arithmetic on vectors over one player's sequences, in source order."""
+
+import numpy as np
+
+from abstractions.arrays import Floats, Ints, starts
+from abstractions.general.tree import Infosets
+
+
+def owners(sets: Infosets) -> Ints:
+    """The information set of each sequence after the empty one."""
+    return np.repeat(np.arange(len(sets.counts)), sets.counts)
+
+
+def by_set(combine: np.ufunc, sets: Infosets, vector: Floats) -> Floats:
+    """The sum or the maximum over each set's actions."""
+    return combine.reduceat(vector, starts(sets.counts, 1)[:-1])
+
+
+def spread(sets: Infosets, values: Floats, root: float) -> Floats:
+    """Each set's value at each of its actions, and `root` at the empty sequence."""
+    return np.append(root, np.repeat(values, sets.counts))
+
+
+def normalised(sets: Infosets, weights: Floats) -> Floats:
+    """Probabilities in proportion to the weights, and even where a set's are all zero."""
+    mix = np.maximum(weights, 0.0) + 0.0  # and no negative zero
+    mix[0] = 1
+    mix += spread(sets, by_set(np.add, sets, mix), 1) == 0
+    return mix / spread(sets, by_set(np.add, sets, mix), 1)
+
+
+def reaches(sets: Infosets, behaviour: Floats) -> Floats:
+    """The product of the player's own probabilities before each set. Each turn doubles the span covered."""
+    plan, above = behaviour, np.append(0, np.repeat(sets.parents, sets.counts))
+    while above.any():
+        plan, above = plan * plan[above], above[above]
+    return plan[sets.parents]
+
+
+def describe(sets: Infosets, player: int, number: int) -> str:
+    """Such as `player 1's information set 3 ('King')`."""
+    label = sets.labels[number]
+    return f"player {player + 1}'s information set {number + 1}" + (f" ({label[:120]!r})" if label else "")
