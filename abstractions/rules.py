@@ -14,6 +14,7 @@ MAX_ROUNDS = 10
 MAX_CAP = 255
 MAX_BOARD = 10
 AUTO = "auto"
+TWO_PLAYERS = "Saddle solves games of two players, and more are out of scope"
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,8 @@ class Rules:
         self._set(stacks=stacks if min(stacks) <= self._deepest else None)
 
     def _settle_cards(self) -> None:
-        if not isinstance(self.top, str) or self.top not in tuple(RANKS):
+        self._set(top=str(self.top).upper())
+        if self.top not in tuple(RANKS):
             raise InputError(f"top must be one of the ranks {RANKS}, not {quote(self.top)}.")
         dealt = (0,) + (1,) * (self.rounds - 1) if self.board_cards is None else self.board_cards
         dealt = listed("board_cards", dealt, self.rounds, "round")

@@ -15,14 +15,10 @@ from abstractions.holdem.ranges import range_weights
 from abstractions.holdem.sizes import MAX_CHIPS, PLAYERS, STREETS, Size, Sizes
 from abstractions.locks import Lock, checked_locks
 from abstractions.ranking import STANDARD
-from abstractions.rules import MAX_CAP
+from abstractions.rules import MAX_CAP, TWO_PLAYERS
 
 BETS, RAISES = ("50%", "100%", "all-in"), ("100%", "all-in")
 LEAST_MASS = 1e-100  # of all deals together; products with less would underflow
-NO_RAKE = (
-    "Rake is out of scope: it makes the game general-sum, and Saddle solves zero-sum games. Leave it out."
-)
-TWO_PLAYERS = "More than two players are out of scope: Saddle solves two-player games."
 
 
 @dataclass(frozen=True)
@@ -121,7 +117,7 @@ def _board(text: str) -> str:
 
 def _ranges(given: Any, deck: Deck) -> tuple[tuple[float, ...], ...]:
     if not is_list(given) or len(given) != 2:
-        scope = f" {TWO_PLAYERS}" if is_list(given) and len(given) > 2 else ""
+        scope = f" {TWO_PLAYERS}." if is_list(given) and len(given) > 2 else ""
         raise InputError(
             f'ranges must list two ranges, the first to act and then the second: ["AA,33", "KK"].{scope}'
         )
