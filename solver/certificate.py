@@ -3,17 +3,38 @@
 import math
 import sys
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from abstractions import Game
+from abstractions.general.game import GeneralGame
 from solver.problem import PLAYERS, Plans, Problem
 
 RESOLUTION = 64 * sys.float_info.epsilon  # of the stakes: a smaller gap is lost in rounding
 
 
+def resolution(game: Game) -> float:
+    """The gap that rounding may hide, whatever the strategies."""
+    return _precision(game) * (max(map(abs, game.extremes)) if isinstance(game, GeneralGame) else game.stakes)
+
+
+def least_target(game: Game) -> float:
+    """The finest default target: well above the rounding of a constant that is added to every payoff."""
+    return 4 * _precision(game) * abs(game.centre) if isinstance(game, GeneralGame) else 0.0
+
+
+def _precision(game: Game) -> float:
+    """Errors add up along a line of play, which in a general game may be very long."""
+    if not isinstance(game, GeneralGame):
+        return RESOLUTION
+    return max(RESOLUTION, sys.float_info.epsilon * sum(len(plex.blocks) for plex in game.treeplexes))
+
+
 @dataclass(frozen=True)
 class Certificate:
-    """All in chips a hand, for player 1.
+    """All in chips a hand, or in a general game's own units, for player 1.
 
     Attributes:
         value: the expected payoff when the two strategies meet.
@@ -75,6 +96,27 @@ class Incumbents:
             if concedes < self._concedes[player]:
                 self._concedes[player] = concedes
                 self._best[player], self._trial[player] = plan, self._best[player]
+
+    def rounding(self) -> float:
+        """The gap that rounding may hide in these plans: in a general game, only from payoffs in play.
+
+        It is what the best responses would gain if every term of their utilities erred upward.
+        """
+        problem = self._problem
+        if not isinstance(problem.game, GeneralGame):
+            return resolution(problem.game)
+        hidden = 0.0
+        for player in PLAYERS:
+            other = self._best[1 - player]
+            utility = problem.utility(player, other, self._utility[player])
+            utility += self._errors[player] @ other
+            hidden += problem.best_response(player, utility) - self._concedes[1 - player]
+        return hidden / 2
+
+    @cached_property
+    def _errors(self) -> tuple[Any, Any]:
+        errors = _precision(self._problem.game) * abs(self._problem.game.payoff_matrix())
+        return errors, errors.T
 
     def certificate(self) -> Certificate:
         x, y = self.plans

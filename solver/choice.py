@@ -1,11 +1,13 @@
 """Settles the method and the target before a solve, and refuses one that will not fit."""
 
 import math
+import sys
 from dataclasses import dataclass
 
 from abstractions import Game
 from abstractions.errors import require_type
-from solver.certificate import RESOLUTION
+from abstractions.general.game import GeneralGame
+from solver.certificate import RESOLUTION, least_target
 from solver.footprint import footprint
 from solver.machine import format_bytes, memory_budget, require_memory
 from solver.methods import AUTO, METHODS, named_method
@@ -46,7 +48,11 @@ def choose(game: Game, method: str | Method, settings: Settings) -> Choice:
     require_memory(
         f"Solving {game.name} by {method.name}", memory, settings.memory_limit, _cure(game, settings)
     )
-    return Choice(method, settings.gap or method.default_gap(game), memory, reason)
+    return Choice(method, _target(game, method, settings), memory, reason)
+
+
+def _target(game: Game, method: Method, settings: Settings) -> float:
+    return settings.gap or max(method.default_gap(game), least_target(game), sys.float_info.min)
 
 
 def _auto(game: Game, settings: Settings) -> tuple[str, str]:
@@ -56,7 +62,7 @@ def _auto(game: Game, settings: Settings) -> tuple[str, str]:
     budget, phrase = memory_budget(settings.memory_limit)
     if needed > budget:
         return "dcfr", f"ipm needs about {format_bytes(needed)} and {phrase}"
-    exact = _ipm_seconds(game, settings.gap or ipm.default_gap(game))
+    exact = _ipm_seconds(game, _target(game, ipm, settings))
     if settings.time_limit is not None and exact > 2 * settings.time_limit:  # its first half gains little
         return "dcfr", f"ipm would need about {exact:.1f} s, well past the time limit"
     if settings.gap is None:
@@ -83,6 +89,8 @@ def _cure(game: Game, settings: Settings) -> str:
     lightest = peak_memory(game, named_method("dcfr"), settings.thread_count)
     if lightest <= memory_budget(settings.memory_limit)[0]:
         return f"Try --method dcfr, which needs about {format_bytes(lightest)}."
+    if isinstance(game, GeneralGame):
+        return "Try a smaller game or a larger machine."
     if game.lossy:
         return "Try fewer buckets, fewer ranks or a lower cap: the real game is needed for the certificate."
     if game.abstraction in ("none", "suits"):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,8 +10,9 @@ from typing import NamedTuple
 
 from abstractions import Game, InputError
 from abstractions.game import require_game
-from solver.certificate import RESOLUTION, Incumbents
+from solver.certificate import Incumbents, resolution
 from solver.choice import Choice, choose
+from solver.conditioning import is_lopsided, purified, stand_ins
 from solver.evaluation import certify
 from solver.machine import parse_bytes
 from solver.methods import options_of
@@ -42,7 +44,7 @@ def solve(
     memory_limit: int | str | None = None,
     progress: Callable[[Progress], None] | None = None,
 ) -> Result:
-    """Solves a game to a certified `gap` (or `exploitability`, which is half of it), in chips a hand.
+    """Solves a game to a certified `gap` (or `exploitability`, which is half of it), in the game's units.
 
     Under a lossy abstraction that is the gap within it, and the result's figures are the real game's.
 
@@ -70,8 +72,7 @@ def solve(
         building = time.perf_counter() - began
         with stopwatch() as watch:
             run = _Run(problem, choice, settings, watch, report)
-            start = partial(choice.method.start, problem, dataclasses.replace(settings, gap=choice.target))
-            status = run.iterate(interrupt.breakable(start), interrupt)
+            status = run.solve(interrupt)
             certificate, seconds = run.incumbents.certificate(), watch.seconds
         strategy = Strategy.from_weights(game, run.incumbents.plans)
         real = certify(Problem(game.real, shards), strategy) if game.lossy else certificate
@@ -112,14 +113,29 @@ class _Run:
         watch: Stopwatch,
         report: Callable[[Progress], None],
     ) -> None:
-        self.iteration = 0
+        self.iteration, self._problem = 0, problem
         self.incumbents = Incumbents(problem)
         self.history: list[Point] = []
         self._choice, self._settings, self._watch, self._report = choice, settings, watch, report
-        self._resolution = RESOLUTION * problem.game.stakes
+        self._resolution = resolution(problem.game)
+        self._lopsided = is_lopsided(problem.game)
         self._last_gain = Point(0, 0.0, -math.inf, math.inf)
 
-    def iterate(self, state: State, interrupt: Interrupt) -> Status:
+    def solve(self, interrupt: Interrupt) -> Status:
+        """Runs the method on the game's stand-ins, for as long as it stalls."""
+        problem, settings = self._problem, self._settings
+        for game, scale in stand_ins(problem.game):
+            working = problem if game is problem.game else Problem(game, problem.shards)
+            gap = min(max(self._choice.target / scale, sys.float_info.min), sys.float_info.max)
+            left = settings.time_limit and max(settings.time_limit - self._watch.seconds, 1e-3)
+            given = dataclasses.replace(settings, gap=gap, time_limit=left)
+            start = partial(self._choice.method.start, working, given)
+            self._last_gain = self._last_gain._replace(iteration=self.iteration + _descent(game))
+            if (status := self._iterate(interrupt.breakable(start), interrupt)) != "stalled":
+                break
+        return status
+
+    def _iterate(self, state: State, interrupt: Interrupt) -> Status:
         due, stop = 0, self._limit(interrupt)
         while True:
             if (stop or self.iteration >= due) and (status := self._certify(state) or stop):
@@ -147,17 +163,26 @@ class _Run:
 
     def _certify(self, state: State) -> Status | None:
         self.incumbents.offer(state.plans())
+        if self._lopsided:
+            self.incumbents.offer(purified(state.plans()))
         point = Point(self.iteration, self._watch.seconds, self.incumbents.lower, self.incumbents.upper)
         if self.history and self.history[-1].iteration == point.iteration:
             self.history.pop()
         self.history.append(point)
         self._report(Progress(self._choice, self.history))
 
-        reachable = self._choice.target >= self._resolution
-        if point.gap <= max(self._choice.target, self._resolution):
+        target = self._choice.target
+        rounding = self._resolution if target >= self._resolution else self.incumbents.rounding()
+        reachable = target >= rounding
+        if point.gap <= max(target, rounding):
             return "converged" if reachable else "stalled"
         # Toward a target that can never be certified, a method may go on only while it is quick.
         if point.gap < (0.99 if reachable else 0.5) * self._last_gain.gap:
-            self._last_gain = point
+            self._last_gain = point._replace(iteration=max(point.iteration, self._last_gain.iteration))
         patience = self._choice.method.patience(self._last_gain.iteration if reachable else 0)
         return "stalled" if point.iteration - self._last_gain.iteration >= patience else None
+
+
+def _descent(game: Game) -> int:
+    """The iterations in which a method may show no gain, as it comes down from huge payoffs to usual ones."""
+    return round(2 * (math.log(game.stakes) - math.log(game.unit))) if is_lopsided(game) else 0

@@ -60,8 +60,10 @@ class Shards:
         spent = starts(np.ceil(costs).astype(np.int64))
         for first, stop in itertools.pairwise([0, len(costs)] if levels is None else map(int, levels)):
             count = self._pieces(spent[stop] - spent[first])
-            cuts = np.searchsorted(spent, np.linspace(spent[first], spent[stop], count + 1)[1:-1])
-            edges = sorted({first, *cuts.tolist(), stop})
+            edges = [first, stop]
+            if count > 1 and stop - first > 1:
+                cuts = np.searchsorted(spent, np.linspace(spent[first], spent[stop], count + 1)[1:-1])
+                edges = sorted({first, *cuts.tolist(), stop})
             if len(edges) == 2 and phases and len(phases[-1]) == 2:  # one call does both levels
                 phases[-1][1] = stop
             else:

@@ -11,11 +11,13 @@ from abstractions.arrays import Floats, starts
 from abstractions.errors import InputError
 from abstractions.game import Game
 from abstractions.general.layout import inverse, lay_out
-from abstractions.general.tree import GameTree, Infosets
+from abstractions.general.tree import LEAF, GameTree, Infosets
 from abstractions.treeplex import Treeplex
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+LARGEST_PAYOFF = 1e300  # so that sums of payoffs are finite
 
 
 class GeneralGame(Game):
@@ -49,8 +51,8 @@ class GeneralGame(Game):
         self.payoff.eliminate_zeros()
         if self.payoff.shape != self.sequences:  # kernels check nothing
             raise InputError(f"A has shape {self.payoff.shape}, but the sequences number {self.sequences}.")
-        if not np.isfinite(self.payoff.data).all():
-            raise InputError("A payoff is not a finite number. Keep payoffs below 1e308.")
+        if not max(np.abs(self.payoff.data).max(initial=0), *np.abs(payoff_range or (0,))) <= LARGEST_PAYOFF:
+            raise InputError(f"A payoff is beyond {LARGEST_PAYOFF:g}, or is not a number. Use larger units.")
         self.seconds = time.perf_counter() - began
 
     @cached_property
@@ -58,7 +60,7 @@ class GeneralGame(Game):
         """Bounds on player 1's expected payoff, however the two play."""
         if self.payoff_range is not None:
             return float(self.payoff_range[0]), float(self.payoff_range[1])
-        if (table := self._table()) is not None:
+        if (table := self.table()) is not None:
             return float(table.min()), float(table.max())
         low, high = (self._most((sign * self.payoff).maximum(0)) for sign in (-1, 1))
         return -low, high
@@ -68,9 +70,20 @@ class GeneralGame(Game):
         low, high = self.extremes
         return high - low or abs(high) or 1.0
 
-    @property
+    @cached_property
+    def centre(self) -> float:
+        """The median of the leaves' payoffs, or zero where they are not known."""
+        payoffs = self._leaf_payoffs()
+        return 0.0 if payoffs is None else _median(payoffs)
+
+    @cached_property
     def unit(self) -> float:
-        return self.stakes / 2
+        """How far a payoff usually lies from the `centre`, which a few huge ones do not change."""
+        if (payoffs := self._leaf_payoffs()) is None:
+            usual = float(self._even_plan(0) @ abs(self.payoff) @ self._even_plan(1))
+        else:
+            usual = _median(np.abs(payoffs[payoffs != self.centre] - self.centre))
+        return min(usual or self.stakes, self.stakes / 2)
 
     @property
     def sequences(self) -> tuple[int, int]:
@@ -91,7 +104,7 @@ class GeneralGame(Game):
     @cached_property
     def pure_bounds(self) -> tuple[float, float] | None:
         """A matrix game's pure maxmin and minmax, which are equal at a saddle point. None for other games."""
-        if self.source not in ("nfg", "matrix") or (table := self._table()) is None:
+        if self.source not in ("nfg", "matrix") or (table := self.table()) is None:
             return None
         return float(table.min(axis=1).max()), float(table.max(axis=0).min())
 
@@ -118,12 +131,23 @@ class GeneralGame(Game):
         yield "root"
         yield from (labels[number] or str(number + 1) for number in self._placed[player].tolist())
 
-    def _table(self) -> Floats | None:
+    def table(self) -> Floats | None:
         """The payoff for each pair of actions, if each player has one information set."""
         if self.infosets != (1, 1):
             return None
         A = self.payoff.toarray()
         return np.asarray(A[1:, 1:] + A[1:, :1] + A[:1, 1:] + A[0, 0])
+
+    def _leaf_payoffs(self) -> Floats | None:
+        return self.table() if self.tree is None else self.tree.payoff[self.tree.owner == LEAF]
+
+    def _even_plan(self, player: int) -> Floats:
+        """Uniform play, in source order."""
+        plex, plan = self.treeplexes[player], np.ones(self.sequences[player])
+        for _, first, actions, width, entry in plex.decisions.tolist():
+            reach = plan[plex.entries[entry : entry + width]]
+            plan[first : first + actions * width] = np.tile(reach / actions, actions)
+        return plan[inverse(self.order[player])]
 
     def _most(self, gains: "csr_array") -> float:
         """A bound on xᵀ `gains` y: a player's best response as if the other took every action at once."""
@@ -135,3 +159,8 @@ class GeneralGame(Game):
                 np.add.at(values, plex.entries[entry : entry + width], best)
             bounds.append(float(values[0]))
         return min(bounds)
+
+
+def _median(values: Floats) -> float:
+    """One of the values, or zero if there are none."""
+    return float(np.quantile(values, 0.5, method="lower")) if values.size else 0.0

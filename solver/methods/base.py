@@ -8,6 +8,8 @@ from solver.footprint import vector_bytes
 from solver.problem import Plans, Problem
 from solver.settings import Settings
 
+ORDINARY_STAKES = 1e4  # units; a few payoffs beyond that must not hide the rest
+
 
 class Stalled(Exception):
     """Raised by a step that can make no more progress."""
@@ -60,7 +62,8 @@ class ExactMethod(Method):
 
     def default_gap(self, game: Game) -> float:
         """A millionth of a chip, unless the stakes make that coarse or too fine."""
-        return min(max(1e-6, 1e-10 * game.stakes), 1e-6 * game.stakes)
+        stakes = min(game.stakes, ORDINARY_STAKES * game.unit)
+        return min(max(1e-6, 1e-10 * stakes), 1e-6 * stakes)
 
     def interval(self, iteration: int) -> int:
         return 1

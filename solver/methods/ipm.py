@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from abstractions import Game
+from abstractions.general.game import GeneralGame
 from solver.footprint import vector_bytes
-from solver.kernels import barrier
+from solver.kernels import barrier, subtrees
 from solver.kernels.barrier import Iterate
 from solver.methods.base import ExactMethod, Stalled
 from solver.newton import newton_for
@@ -51,6 +52,8 @@ class Path:
 
     def step(self) -> None:
         problem, newton, (first, second) = self._problem, self._newton, self._now
+        if not self._weight:  # neither player has a decision
+            raise Stalled
         self._utilities()
         mu = self._sum(problem.up_both, barrier.linearise) / self._weight
         if not 0 < mu < math.inf:
@@ -66,9 +69,16 @@ class Path:
         problem.down_both(barrier.advance, self._now, length, SIGMA * mu)
 
     def _begin(self, player: int) -> Iterate:
-        """Uniform play with equal slacks. Equal weights would need huge slacks in a deep tree."""
+        """Uniform play with equal slacks. Equal weights would need huge slacks in a deep tree.
+
+        A general tree may be so deep that uniform reach underflows, so there an action is as likely as its
+        subtree is large.
+        """
         problem = self._problem
-        plan = problem.uniform(player)
+        plan = np.ones(problem.sizes[player])
+        if isinstance(problem.game, GeneralGame):
+            problem.up(player, subtrees.accumulate, plan)
+        problem.normalise(player, plan, plan)
         weight = plan / plan.sum()
         slack = np.full(len(plan), FIRST_GAP * problem.game.stakes / plan.sum())
         residual, step, work = np.zeros((3, len(plan)))

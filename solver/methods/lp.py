@@ -7,7 +7,7 @@ from typing import Any
 
 from abstractions import Game, InputError
 from abstractions.errors import unknown
-from solver.methods.base import ExactMethod, Stalled
+from solver.methods.base import ORDINARY_STAKES, ExactMethod, Stalled
 from solver.problem import Plans, Problem
 from solver.settings import Settings
 
@@ -65,7 +65,7 @@ class Program:
         self._tolerances = [share * target for share in TOLERANCES[: None if solver in OPTIONS else 1]]
         A, (E, F), (e, f) = game.payoff_matrix(), game.constraint_matrices(), game.constraint_vectors()
         self._x, v = cvxpy.Variable(A.shape[0], nonneg=True), cvxpy.Variable(len(f))
-        self._responses = F.T @ v <= A.T / game.unit @ self._x
+        self._responses = F.T @ v <= A.T / max(game.unit, game.stakes / ORDINARY_STAKES) @ self._x
         self._program = cvxpy.Problem(cvxpy.Maximize(f @ v), [self._responses, E @ self._x == e])
 
     def plans(self) -> Plans:

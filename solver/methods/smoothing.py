@@ -94,5 +94,5 @@ def _spectral_norm(problem: Problem) -> float:
     vector, square = np.random.default_rng(0).normal(size=problem.sizes[1]), 1.0
     for _ in range(POWER_STEPS):
         vector = problem.utility(1, problem.utility(0, vector / square))
-        square = float(np.linalg.norm(vector))
+        square = float(np.linalg.norm(vector)) or 1.0  # any bound will do for a matrix of zeros
     return 1.02 * math.sqrt(square)

@@ -6,6 +6,8 @@
 from typing import Any, Protocol
 
 from abstractions import Game
+from abstractions.general.game import GeneralGame
+from solver.newton.sparse import SparseNewton
 from solver.newton.tree import TreeNewton
 from solver.problem import Plans, Problem
 
@@ -29,4 +31,6 @@ class Newton(Protocol):
 
 
 def newton_for(game: Game) -> type[Newton]:
+    if isinstance(game, GeneralGame):
+        return SparseNewton
     return TreeNewton

@@ -5,7 +5,9 @@ from typing import Any, Protocol
 
 from abstractions import Game
 from abstractions.arrays import Floats
+from abstractions.general.game import GeneralGame
 from solver.payoffs.blocks import BlockProducts
+from solver.payoffs.sparse import SparseProducts
 from solver.shards import Shards
 
 Product = tuple[int, Floats, Floats]  # a player, the opponent's plan, and where the player's utilities go
@@ -30,4 +32,6 @@ class Products(Protocol):
 
 
 def products_for(game: Game) -> type[Products]:
+    if isinstance(game, GeneralGame):
+        return SparseProducts
     return BlockProducts

@@ -1,0 +1,69 @@
+"""The Newton system of a general game, made quasidefinite and handed to a library.
+
+With multipliers u and v for the constraints, the unknowns (dx, v) and (dy, u) are coupled by G = [-A Eᵀ; F 0].
+The empty sequences do not move, and are left out. docs/interior-point.md explains the regularisation.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from abstractions.general.game import GeneralGame
+from solver.kernels import subtrees
+from solver.problem import PLAYERS, Plans, Problem
+
+RIDGE = 1e-7  # of a sequence's coupling to the other player
+SOFTNESS = 1e-6  # of a constraint, as a share of the give in its subtree
+
+
+class SparseNewton:
+    def __init__(self, problem: Problem) -> None:
+        from scipy.sparse import block_array
+
+        from solver.newton.quasidefinite import DenseFactor, SparseFactor
+
+        game = problem.game
+        assert isinstance(game, GeneralGame)
+        A, E, F = (matrix[1:, 1:] for matrix in (game.payoff_matrix(), *game.constraint_matrices()))
+        coupling = block_array([[-A, E.T], [F, None]], format="coo")
+        self._problem, self._sizes = problem, abs(A)
+        self._sizes = self._sizes, self._sizes.T
+        self._factor = (DenseFactor if _cost(game).dense else SparseFactor)(coupling)
+        self._zeros = np.zeros(game.infosets[1]), np.zeros(game.infosets[0])
+
+    def factor(self, curvature: Plans) -> None:
+        problem, roots = self._problem, [np.sqrt(each[1:]) for each in curvature]
+        diagonals, softness = [], []
+        for player in PLAYERS:
+            coupling = roots[player] * (self._sizes[player] @ (1 / roots[1 - player]))
+            diagonals.append(curvature[player][1:] + RIDGE * coupling)
+            problem.up(player, subtrees.stiffen, np.append(0.0, curvature[player][1:] + coupling))
+            softness.append(SOFTNESS / problem.trees[player].roots)
+        self._factor.factor(np.append(diagonals[0], softness[1]), np.append(diagonals[1], softness[0]))
+
+    def solve(self, vectors: Plans) -> None:
+        p, q = vectors
+        steps = self._factor.solve(np.append(p[1:], self._zeros[0]), np.append(-q[1:], self._zeros[1]))
+        for vector, step in zip(vectors, steps, strict=True):
+            vector[0], vector[1:] = 0.0, step[: len(vector) - 1]
+
+    @staticmethod
+    def memory(game: GeneralGame, threads: int) -> int:
+        return _cost(game).memory
+
+    @staticmethod
+    def seconds(game: GeneralGame) -> float:
+        return _cost(game).seconds
+
+
+class Cost(NamedTuple):
+    seconds: float
+    memory: int
+    dense: bool
+
+
+def _cost(game: GeneralGame) -> Cost:
+    return Cost(
+        1e-9 * game.nonzeros, 1, game.nonzeros > 0.1 * math.prod(game.sequences) and min(game.infosets) > 0
+    )
