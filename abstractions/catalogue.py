@@ -41,7 +41,8 @@ def named_rules(name: str) -> Rules:
         raise InputError(f"{base} needs one bet for each of its rounds, as in bets={example}.")
     if changes.get("ranks", rules.ranks) != rules.ranks:
         changes["top"] = "A"
-    return replace(rules, **{"ranking": AUTO} | changes)
+    changes.setdefault("ranking", AUTO)
+    return replace(rules, **changes)
 
 
 def game_label(name: str, rules: Rules | Spot) -> str:

@@ -29,7 +29,8 @@ def range_weights(given: Any, deck: Deck) -> Floats:
     if isinstance(given, Mapping):
         weights = np.zeros(len(deck.hands))
         for hands, weight in given.items():
-            weights[parse_range(str(hands), deck) > 0] = _relative(weight, str(hands))
+            named = parse_range(str(hands), deck)
+            weights = np.where(named > 0, named * _relative(weight, str(hands)), weights)
         return weights
     if is_list(given) and len(given) == len(deck.hands):
         return np.array([_relative(*pair) for pair in zip(given, deck.hand_names, strict=True)])
@@ -111,12 +112,12 @@ def _relative(weight: Any, hands: str) -> float:
 
 def _members(entry: str, deck: Deck) -> NDArray[np.bool_]:
     """Whether each of `deck.hands` is among those that one entry names."""
-    text, size = entry.lower(), deck.hands.shape[1]
+    text, size = entry.lower(), deck.hole_cards
     if text in EVERY_HAND:
         return np.ones(len(deck.hands), np.bool_)
     text = text.replace("10", "t")
     if re.fullmatch(f"({_RANK}[shdc]){{{size}}}", text):
-        return np.isin(deck.hands, deck.parse(entry)).all(axis=1)
+        return np.arange(len(deck.hands)) == deck.parse_hand(entry)
     found = re.fullmatch(rf"{_KIND[size]}(?:(\+)|-{_KIND[size]})?", text)
     if not found:
         raise InputError(f"Cannot read {quote(entry)} in the range. Write entries such as {HINTS[size]}.")
@@ -133,9 +134,11 @@ def _members(entry: str, deck: Deck) -> NDArray[np.bool_]:
         )
     ranks, suits = deck.rank[deck.hands], deck.suit[deck.hands]
     high, low = np.maximum(ranks[:, 0], ranks[:, -1]), np.minimum(ranks[:, 0], ranks[:, -1])
-    members = high - low == start[0] - start[1] if same_gap else high == start[0]
-    members &= (low >= min(start[1], end[1])) & (low <= max(start[1], end[1]))
-    return members & ((suits[:, 0] == suits[:, -1]) == (suited == "s")) if suited else members
+    members = (low >= min(start[1], end[1])) & (low <= max(start[1], end[1]))
+    members &= high - low == start[0] - start[1] if same_gap else high == start[0]
+    if suited:
+        members &= (suits[:, 0] == suits[:, -1]) == (suited == "s")
+    return members
 
 
 def _ranks(letters: str) -> tuple[int, int]:

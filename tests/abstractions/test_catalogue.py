@@ -1,8 +1,11 @@
+import json
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 
-from abstractions import InputError, Rules, load
-from abstractions.catalogue import game_label, named_rules
+from abstractions import InputError, Lock, Rules, Spot, load
+from abstractions.catalogue import game_label, named_rules, needs_file, rules_from_json, rules_to_json
 from tests.generators import small_rules
 
 
@@ -59,3 +62,70 @@ def test_a_misspelt_abstraction_gets_the_nearest():
 def test_the_label_of_any_rules_loads_them(rules):
     game = load(label := game_label("mine", rules))
     assert (game.rules, game_label(game.name, rules)) == (rules, label)
+
+
+FULL = "limit:ranks=5,suits=2,ante=0,bets=2/4,cap=2/3,top=A,hole_cards=2,board_cards=1/0,blinds=1/2,first=2/1"
+LOCKED = replace(named_rules("leduc"), locks=[Lock("r", "K", {"c": "1/3", "r": 0.666667})])
+SPOT = Spot(
+    "2c4d7h9s",
+    61,
+    30,
+    ["AA,33:3.5e-14,KsQs:0.1", "TT+"],
+    bets={"turn": ["33.33%"], "player2": {"river": [7, "all-in"]}},
+    locks=[Lock(["check"], "KK", {"check": 1})],
+)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "limit:ranks=3,suits=2,ante=1e-06,bets=0.5/4,cap=2,top=K",
+        FULL,
+        f"{FULL},stacks=9/12.5,ranking=standard",
+    ],
+)
+def test_a_label_gives_only_what_differs_from_the_defaults(label):
+    assert game_label("mine.toml", named_rules(label)) == label
+    assert not needs_file(label)
+
+
+def test_a_built_in_game_takes_the_further_options():
+    rules = named_rules("leduc:hole_cards=2,first=2,stacks=6")
+    assert (rules.ranking, rules.first, rules.stacks) == ("three-card", (2, 2), (6, 6))
+
+
+def test_a_game_that_no_name_describes_has_a_label_of_its_own():
+    games = [SPOT, replace(SPOT, cap=1), LOCKED, replace(LOCKED, locks=[Lock("r", "Q", {"c": 1})])]
+    labels = {game_label("leduc", rules) for rules in games}
+    assert len(labels) == len(games)
+    for label in labels:
+        with pytest.raises(InputError, match="--game FILE"):
+            named_rules(label)
+
+
+@pytest.mark.parametrize(
+    "rules", [SPOT, LOCKED, named_rules(f"{FULL},stacks=9"), named_rules("rhode-island")]
+)
+def test_rules_come_back_from_json_exactly(rules):
+    back = rules_from_json(*json.loads(json.dumps(rules_to_json(rules))))
+    assert (back, game_label("", back)) == (rules, game_label("", rules))
+
+
+def test_rules_of_the_first_release_keep_their_six_keys():
+    assert list(rules_to_json(named_rules("rhode-island"))[1]) == [
+        "ranks",
+        "suits",
+        "ante",
+        "bets",
+        "cap",
+        "top",
+    ]
+
+
+@pytest.mark.parametrize("rules", [SPOT, replace(LOCKED, blinds=(1, 2), stacks=9, first=2)])
+def test_any_damaged_field_is_refused(rules):
+    kind, values = rules_to_json(rules)
+    for key in [*values, "other"]:
+        for damage in (float("nan"), -1, 10**400, True, "?", [[None]], [{"?": 1}, 1], {"?": []}):
+            with pytest.raises(InputError):
+                rules_from_json(kind, values | {key: damage})
