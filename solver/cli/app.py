@@ -53,7 +53,7 @@ def _saddle(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Solves two-player zero-sum poker, with certified bounds. Try: saddle solve leduc"""
+    """Solves two-player zero-sum poker and other games, with certified bounds. Try: saddle solve leduc"""
 
 
 def run(arguments: Sequence[str] | None) -> int:
@@ -66,5 +66,5 @@ def run(arguments: Sequence[str] | None) -> int:
     except (InputError, OSError) as error:
         output.complain(str(error))
     except MemoryError:
-        output.complain("The memory ran out. Close other programs, or try fewer ranks or a lower cap.")
+        output.complain("The memory ran out. Close other programs, or try a smaller game.")
     return Exit.REFUSED

@@ -7,7 +7,7 @@ from typer import Option
 
 from abstractions.files import check_writable
 from solver.cli import output
-from solver.cli.options import Base, StrategyGame, StrategyName, check_not_input
+from solver.cli.options import Base, SizeLimit, StrategyGame, StrategyName, check_not_input
 from solver.machine import format_bytes
 
 
@@ -26,17 +26,19 @@ def export(
     ] = None,
     game: StrategyGame = None,
     base: Base = None,
+    size_limit: SizeLimit = None,
 ) -> None:
     """Write a strategy as CSV or JSON, to read or to edit."""
     check_writable(out)
-    check_not_input(out, name, base)
+    check_not_input(out, name, base, game)
     from solver.cli.compiling import compile_notice
     from solver.cli.strategies import named_strategy
+    from solver.cli.units import units_of
     from solver.strategy.export import export as write
 
-    strategy = named_strategy(name, game, base)
+    strategy = named_strategy(name, game, base, size_limit)
     with compile_notice(output.say):
         certificate = write(strategy, out, expand=expand, board=board, history=history, threshold=threshold)
     output.say(f"Wrote {out} ({format_bytes(Path(out).stat().st_size)}).")
     if certificate is not None:
-        output.show_facts(output.certificate_facts(certificate, strategy.rules.ante))
+        output.show_facts(output.certificate_facts(certificate, units_of(strategy)))

@@ -2,26 +2,40 @@
 
 import abstractions
 from abstractions import Game
+from abstractions.general.game import GeneralGame
+from abstractions.poker import PokerGame
 from solver.cli import output
-from solver.cli.options import Abstraction, AsJson, GameName
+from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit
 
 
-def info(name: GameName, abstraction: Abstraction = "lossless", as_json: AsJson = False) -> None:
-    """Count a game's sizes and the memory that each method needs, without building it."""
-    game = abstractions.load(name, abstraction)
+def info(
+    name: GameName,
+    abstraction: Abstraction = "lossless",
+    size_limit: SizeLimit = None,
+    as_json: AsJson = False,
+) -> None:
+    """Count a game's sizes and the memory that each method needs, without solving it."""
+    game = abstractions.load(name, abstraction, size_limit=size_limit)
     from solver.choice import memory_by_method
+    from solver.cli.general import pure_facts, pure_figures
 
     memory = memory_by_method(game)
     if as_json:
-        sizes = {key: getattr(game, key) for key in ("sequences", "infosets", "classes", "nonzeros")}
+        sizes = {key: getattr(game, key, ()) for key in ("sequences", "infosets", "classes", "nonzeros")}
         output.show_json(
             {"game": game.name, "abstraction": game.abstraction, **sizes, "memory_bytes": memory}
+            | pure_figures(game)
         )
     else:
-        output.show_facts([*_rule_facts(game), *_size_facts(game), *_memory_facts(memory)])
+        output.show_facts([*_rule_facts(game), *_size_facts(game), *pure_facts(game), *_memory_facts(memory)])
 
 
 def _rule_facts(game: Game) -> list[output.Fact]:
+    from solver.cli.general import source_facts
+
+    if isinstance(game, GeneralGame):
+        return [("game", game.name), *source_facts(game)]
+    assert isinstance(game, PokerGame)
     rules, deck = game.rules, game.rules.deck
     bets = ", ".join(f"{bet:g}" for bet in rules.bets)
     return [
@@ -33,10 +47,11 @@ def _rule_facts(game: Game) -> list[output.Fact]:
 
 
 def _size_facts(game: Game) -> list[output.Fact]:
+    classes = " / ".join(f"{count:,}" for count in getattr(game, "classes", ()))
     return [
         ("sequences", "{:,} and {:,}".format(*game.sequences)),
         ("infosets", "{:,} and {:,}".format(*game.infosets)),
-        ("classes", " / ".join(f"{count:,}" for count in game.classes) + " by round"),
+        *([("classes", f"{classes} by round")] if classes else []),
         ("nonzeros", f"{game.nonzeros:,} in the payoff matrix"),
     ]
 

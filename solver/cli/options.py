@@ -1,5 +1,6 @@
 """The arguments and options that several subcommands share."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +8,24 @@ from typing import Annotated
 from typer import Argument, Option
 
 from abstractions import InputError
+from abstractions.limits import SIZE_LIMIT
+
+
+def _count(text: str) -> int:
+    """As in 50000000, 50,000,000 or 5e7."""
+    number = float(re.sub(r",(?=\d{3}\b)", "", text))
+    if not 1 <= number < 1e18:
+        raise ValueError(text)
+    return int(number)
+
 
 GameName = Annotated[
     str,
-    Argument(metavar="GAME", help="kuhn, leduc or rhode-island, perhaps with options: leduc:ranks=13,cap=3."),
+    Argument(
+        metavar="GAME",
+        help="kuhn, leduc or rhode-island, perhaps with options: leduc:ranks=13,cap=3. Or a file: .toml, "
+        ".game, .efg, .nfg, .csv or .npz. Or an OpenSpiel game: openspiel:liars_dice(dice_sides=4).",
+    ),
 ]
 Abstraction = Annotated[
     str,
@@ -20,15 +35,27 @@ Abstraction = Annotated[
         "expectation:13,50,200, potential:13,50,200 (buckets by round), or a CSV file of buckets.",
     ),
 ]
+SizeLimit = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        parser=_count,
+        help=f"Refuse a game with more nodes or entries. By default {SIZE_LIMIT:,}.",
+    ),
+]
 AsJson = Annotated[
     bool, Option("--json", help="Print one JSON object, and nothing else, on standard output.")
 ]
 
 StrategyName = Annotated[
-    str, Argument(metavar="STRATEGY", help="A .saddle file, an exported .csv or .json file, or uniform.")
+    str,
+    Argument(
+        metavar="STRATEGY", help="A .saddle file, an export (CSV, JSON, Gambit or OpenSpiel), or uniform."
+    ),
 ]
 StrategyGame = Annotated[
-    str | None, Option("--game", metavar="GAME", help="The game, where the strategy does not name it.")
+    str | None,
+    Option("--game", metavar="GAME", help="The game's name or file, where the strategy does not name it."),
 ]
 Base = Annotated[
     str | None,

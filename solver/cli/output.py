@@ -5,12 +5,16 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from rich import box
 from rich.console import Console, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 if TYPE_CHECKING:
     from solver import Certificate, Winnings
+    from solver.cli.units import Units
 
+LABEL_LENGTH = 60
 Fact = tuple[str, str]  # a name, and what to say about it
 
 
@@ -35,37 +39,55 @@ def show_json(result: Mapping[str, Any]) -> None:
 
 def show_facts(facts: Iterable[Fact]) -> None:
     for name, text in facts:
-        show(Text.assemble((f"{name:<17} ", "bold"), text))
+        show(Text.assemble((f"{name:<17} ", "bold"), printable(text)))
 
 
 def say(message: str) -> None:
-    console(stderr=True).print(message, soft_wrap=True)
+    console(stderr=True).print(printable(message, "\n"), soft_wrap=True)
 
 
 def complain(message: str) -> None:
-    console(stderr=True).print(Text.assemble(("Error: ", "bold red"), message), soft_wrap=True)
+    text = Text.assemble(("Error: ", "bold red"), printable(message, "\n"))
+    console(stderr=True).print(text, soft_wrap=True)
 
 
-def certificate_facts(certificate: "Certificate", ante: float) -> list[Fact]:
-    digits = 9 if certificate.gap > 1e-9 else 12
-    milli_antes = float(f"{1000 * certificate.exploitability / ante:.3g}")
+def printable(text: str, keep: str = "") -> str:
+    """With control characters spelled out, since names and labels come from users' files."""
+    return "".join(each if each.isprintable() or each in keep else repr(each)[1:-1] for each in text)
+
+
+def brief(label: str) -> str:
+    """A label that fits in a table."""
+    half = LABEL_LENGTH // 2  # similar labels tend to differ at an end
+    return printable(label if len(label) <= LABEL_LENGTH else f"{label[:half]}...{label[-half:]}")
+
+
+def table(title: str) -> Table:
+    return Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
+
+
+def certificate_facts(certificate: "Certificate", units: "Units") -> list[Fact]:
+    value, lower, upper = (
+        units.figure(payoff, fine=certificate.gap <= 1e-9 * units.scale)
+        for payoff in (certificate.value, certificate.lower, certificate.upper)
+    )
     return [
-        ("value", f"{certificate.value:+.{digits}f} chips a hand for player 1"),
-        ("lower", f"{certificate.lower:+.{digits}f} is what player 1's strategy guarantees"),
-        ("upper", f"{certificate.upper:+.{digits}f} is the most that player 2's concedes"),
-        ("gap", f"{certificate.gap:.3g} chips"),
-        ("exploitability", f"{certificate.exploitability:.3g} chips, or {milli_antes:g} milli-antes a hand"),
+        ("value", f"{value}{units.name}{units.rate} for player 1"),
+        ("lower", f"{lower} is what player 1's strategy guarantees"),
+        ("upper", f"{upper} is the most that player 2's concedes"),
+        ("gap", units.amount(certificate.gap)),
+        ("exploitability", units.amount(certificate.exploitability) + units.also(certificate.exploitability)),
     ]
 
 
-def winnings_facts(winnings: "Winnings", ante: float) -> list[Fact]:
-    milli_antes = float(f"{1000 * winnings.value / ante:.3g}")
+def winnings_facts(winnings: "Winnings", units: "Units") -> list[Fact]:
+    value = winnings.value
     return [
         *(
-            (f"as player {seat}", f"{chips:+.9f} chips a hand")
-            for seat, chips in enumerate(winnings.seats, 1)
+            (f"as player {seat}", f"{units.figure(payoff)}{units.name}{units.rate}")
+            for seat, payoff in enumerate(winnings.seats, 1)
         ),
-        ("value", f"{winnings.value:+.9f} chips, or {milli_antes:+g} milli-antes a hand, over both seats"),
+        ("value", f"{units.figure(value)}{units.name}{units.also(value, '+')}, over both seats"),
     ]
 
 

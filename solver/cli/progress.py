@@ -17,6 +17,7 @@ from solver.choice import Choice
 from solver.cli import output
 from solver.cli.compiling import compile_notice
 from solver.cli.forecast import Forecast
+from solver.cli.units import units_of
 from solver.driver import Progress
 from solver.machine import format_bytes
 from solver.result import Point
@@ -81,7 +82,7 @@ def progress_display(
     live = Live(display if isinstance(display, Bar) else None, console=console, transient=True)
 
     def say(message: str) -> None:
-        console.print(message, soft_wrap=True)
+        console.print(output.printable(message, "\n"), soft_wrap=True)
 
     def report(progress: Progress) -> None:
         choice = progress.choice
@@ -108,7 +109,7 @@ def _plan(game: Game, choice: Choice, target_given: bool) -> str:
         f"Solving {game.name}{under}: {max(game.sequences):,} sequences a player, "
         f"about {format_bytes(choice.memory)}.\n"
         f"Method: {choice.method.name}{why}.\n"
-        f"Target: {kind} gap of {choice.target:g} chips{whose}."
+        f"Target: {kind} gap of {choice.target:g}{units_of(game).name}{whose}."
     )
 
 

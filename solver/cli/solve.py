@@ -3,16 +3,17 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.table import Table
 from typer import Option
 
 import abstractions
 import solver
 from solver.cli import output
 from solver.cli.exits import Exit
-from solver.cli.options import Abstraction, AsJson, GameName
+from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit
 from solver.strategy.saddle_file import check_destination
 
 if TYPE_CHECKING:
@@ -36,7 +37,10 @@ def solve(
         Option("--set", metavar="NAME=VALUE", help="A setting of the method, such as solver=highs for lp."),
     ] = None,
     gap: Annotated[
-        float | None, Option(metavar="G", help="Stop when the bounds are this close, in chips a hand.")
+        float | None,
+        Option(
+            metavar="G", help="Stop when the bounds are this close, in chips a hand or the file's own units."
+        ),
     ] = None,
     exploitability: Annotated[float | None, Option(metavar="E", help="The same as a gap of twice E.")] = None,
     max_iterations: Annotated[int | None, Option(metavar="N", help="Stop after N iterations.")] = None,
@@ -47,12 +51,13 @@ def solve(
     memory_limit: Annotated[
         str | None, Option(metavar="SIZE", help="Refuse a solve that needs more, such as 4GB.")
     ] = None,
+    size_limit: SizeLimit = None,
     abstraction: Abstraction = "lossless",
     out: Annotated[str | None, Option(metavar="FILE.saddle", help="Save the strategy.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find an equilibrium, with certified bounds on the game's value."""
-    game = abstractions.load(name, abstraction)
+    game = abstractions.load(name, abstraction, size_limit=size_limit)
     if out is not None:
         check_destination(out)
     from solver.cli.progress import progress_display
@@ -80,7 +85,7 @@ def solve(
                 result.strategy.save(out)
                 output.say(f"Saved the strategy to {out}.")
         finally:  # a full disk must not lose the figures too
-            _report(result, as_json)
+            _report(game, result, as_json)
     raise typer.Exit(_exit_code(result, target_given))
 
 
@@ -104,8 +109,9 @@ def _banners_to_stderr() -> Iterator[None]:
         os.close(standard)
 
 
-def _report(result: "Result", as_json: bool) -> None:
-    from solver.cli.opening import opening_table
+def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
+    from solver.cli.general import pure_facts, pure_figures
+    from solver.cli.units import units_of
 
     if result.status != "converged":
         gap = "a gap" if result.abstract_gap is None else "an abstract gap"
@@ -114,7 +120,7 @@ def _report(result: "Result", as_json: bool) -> None:
             f"{result.target:g}. The result is the best strategy so far."
         )
     if as_json:
-        output.show_json(result.summary())
+        output.show_json(result.summary() | pure_figures(game))
         return
     solving, building, compiling = map(
         output.duration, (result.seconds, result.build_seconds, result.compile_seconds)
@@ -124,12 +130,20 @@ def _report(result: "Result", as_json: bool) -> None:
             ("game", result.game),
             ("status", f"{result.status} at iteration {result.iterations} of {result.method}"),
             *_abstraction_facts(result),
-            *output.certificate_facts(result, result.strategy.rules.ante),
+            *output.certificate_facts(result, units_of(game)),
+            *pure_facts(game),
             ("time", f"{solving} solving, {building} building, {compiling} compiling or loading"),
         ]
     )
     output.show("")
-    output.show(opening_table(result.strategy))
+    output.show(_first_decisions(result.strategy))
+
+
+def _first_decisions(strategy: Any) -> Table:
+    from solver.cli.general import first_sets_table
+    from solver.cli.opening import opening_table
+
+    return first_sets_table(strategy) if strategy.kind == "general" else opening_table(strategy)
 
 
 def _abstraction_facts(result: "Result") -> list[output.Fact]:

@@ -13,8 +13,10 @@ from solver.strategy.strategy import Strategy
 UNIFORM = "uniform"
 
 
-def named_strategy(name: str, game_name: str | None, base_path: str | None) -> Strategy:
-    game = None if game_name is None else abstractions.load(game_name)
+def named_strategy(
+    name: str, game_name: str | None, base_path: str | None, size_limit: int | None = None
+) -> Strategy:
+    game = None if game_name is None else abstractions.load(game_name, size_limit=size_limit)
     if name.lower() == UNIFORM:
         if base_path is not None:
             raise InputError("--base completes an exported file, and uniform is complete. Leave --base out.")
@@ -23,9 +25,10 @@ def named_strategy(name: str, game_name: str | None, base_path: str | None) -> S
         return uniform(game)
     if name.isalpha() and not Path(name).exists():
         raise unknown("strategy", name, [UNIFORM, "a .saddle file", "an exported .csv or .json file"])
-    return load_strategy(name, game, None if base_path is None else load_strategy(base_path, game))
+    base = None if base_path is None else load_strategy(base_path, game, size_limit=size_limit)
+    return load_strategy(name, game, base, size_limit=size_limit)
 
 
 def uniform(game: Game) -> Strategy:
-    require_memory(f"A strategy of {game.name}", footprint(game), None, "Try fewer ranks or a lower cap.")
+    require_memory(f"A strategy of {game.name}", footprint(game), None, "Try a smaller game.")
     return Strategy.uniform(game)

@@ -22,6 +22,16 @@ def parse(file: IO[str], **hooks: Any) -> Any:
         raise InputError("This is not an exported strategy: it is nested too deeply.") from None
 
 
+def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A hook for `parse` that refuses a repeated key, of which `json` would silently keep the last."""
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f"An object has the field {key[:80]!r} twice. Keep one.")
+        fields[key] = value
+    return fields
+
+
 def field(document: Any, key: str, kind: type[T]) -> T:
     """A member of a JSON object, which must be there and of this kind."""
     if not isinstance(document, dict) or key not in document:

@@ -1,6 +1,9 @@
 """Loads a strategy from any file that Saddle writes, also after a user has edited it."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
 from abstractions import Game, InputError
 from abstractions.errors import place
@@ -10,28 +13,33 @@ from abstractions.game import require_game
 from solver.machine import INTERPRETER_BYTES, require_memory
 from solver.strategy import saddle_file
 from solver.strategy.archive import MAGIC
+from solver.strategy.general import reading as general
+from solver.strategy.given import Given
 from solver.strategy.poker import reading as poker
 from solver.strategy.strategy import Strategy, label, require_strategy
 
+HEAD_BYTES = 100_000
 MEMORY_FACTOR = 3  # bytes that reading may take for each byte of an export
 
 
-def load_strategy(path: FilePath, game: Game | None = None, base: Strategy | None = None) -> Strategy:
-    """The strategy in a `.saddle` file, or in an exported `.csv` or `.json` file.
+def load_strategy(
+    path: FilePath, game: Game | None = None, base: Strategy | None = None, *, size_limit: int | None = None
+) -> Strategy:
+    """The strategy in a `.saddle` file, or in an export.
 
     Args:
-        game: needed only for an export that no longer says what game it is of. It must agree with the file.
+        game: needed only for an export that cannot say what game it is of. It must agree with the file.
         base: gives the probabilities of the situations that an export leaves out.
+        size_limit: for a game that the file names.
     """
     require_path(path)
     if game is not None:
         require_game(game)
     if base is not None:
         require_strategy("base", base)
-    suffix = Path(path).suffix.lower()
     with open_input(path) as file:
-        zipped = file.read(len(MAGIC)) == MAGIC
-    if zipped or suffix not in (*SUFFIXES, ".json"):
+        read = _reader(file.read(HEAD_BYTES), Path(path).suffix.lower())
+    if read is None:
         strategy = saddle_file.load(path)
         for role, other in (("game given", game), ("base", base)):
             if other is not None and not strategy.is_of(other):
@@ -43,4 +51,24 @@ def load_strategy(path: FilePath, game: Game | None = None, base: Strategy | Non
     with open_input(path, "r") as file, place(path):
         needed = INTERPRETER_BYTES + MEMORY_FACTOR * Path(path).stat().st_size
         require_memory("Reading it", needed, None, "Export a part, and evaluate it with --base.")
-        return poker.read(file, suffix == ".json", game, base)
+        return read(file, Given(game, base, size_limit))
+
+
+def _reader(head: bytes, suffix: str) -> Callable[[IO[str], Given], Strategy] | None:
+    """Tells the forms of export apart by how they begin. None stands for a `.saddle` file."""
+    if head.startswith(MAGIC):
+        return None
+    text = head.decode("utf-8-sig", "replace")
+    if f'"{general.FORMAT}"' in text and suffix == ".json":
+        return general.read_json
+    if suffix == ".json":
+        return lambda file, given: poker.read(file, True, given.game, given.base)
+    if suffix not in SUFFIXES:
+        return None
+    for line in text.lower().splitlines():
+        words = set(re.findall(r"\w+", line))
+        if {"player", "history", "hand"} <= words:
+            break
+        if "infoset" in words and len(words.intersection(general.REQUIRED)) > 2:
+            return general.read_csv
+    return lambda file, given: poker.read(file, False, given.game, given.base)

@@ -29,6 +29,14 @@ class Part(NamedTuple):
     board: str | None = None
     history: str | None = None
 
+    def refuse(self, reason: str) -> None:
+        """For an export that has no parts."""
+        for name, value in self._asdict().items():
+            if value is not None and value is not False:
+                raise InputError(
+                    f"--{name} is for CSV and JSON exports of poker, and {reason}. Leave it out."
+                )
+
 
 class Seat(NamedTuple):
     """Vectors over one player's sequences, when the other follows a strategy."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import IO, Any, Self
 
 import numpy as np
 
-from abstractions import Game, InputError
+from abstractions import Game
 from abstractions.arrays import Floats
 from abstractions.general.game import GeneralGame
 from abstractions.general.layout import inverse
@@ -84,4 +85,7 @@ class GeneralStrategy(Strategy):
         return contents(self)
 
     def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
-        raise InputError(f"Only poker is exported as CSV or JSON, and {self.name} is not poker.")
+        from solver.strategy.general.writing import write_csv, write_json
+
+        part.refuse(f"{self.name} has no boards or hands")
+        return partial(write_json if as_json else write_csv, self)

@@ -32,7 +32,8 @@ LABEL_BYTES = 120  # that a label takes in memory while it is read, apart from i
 
 
 def contents(strategy: GeneralStrategy) -> Contents:
-    game, arrays = strategy.game(), {}
+    game = strategy.game()
+    arrays: dict[str, NDArray[Any]] = {}
     for player, sets in enumerate(game.players):
         arrays |= _packed(f"player{player + 1}", SETS | BEHAVIOUR, [*sets, strategy.behaviour[player]])
     entries = game.payoff.tocoo()

@@ -46,7 +46,7 @@ def test_text_from_the_user_is_not_markup(saddle, name):
     [(MemoryError, 2, "memory ran out"), (KeyboardInterrupt, 130, "Interrupted.")],
 )
 def test_a_failure_outside_a_solve_is_an_exit_code(saddle, monkeypatch, error, code, message):
-    def fail(*_):
+    def fail(*_, **options):
         raise error
 
     monkeypatch.setattr(abstractions, "load", fail)

@@ -1,0 +1,48 @@
+"""How payoffs are worded, which depends on the kind of game."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from abstractions import Game
+from abstractions.general.game import GeneralGame
+
+if TYPE_CHECKING:
+    from solver import Strategy
+
+
+@dataclass(frozen=True)
+class Units:
+    """Each word begins with its space, or is empty.
+
+    Attributes:
+        scale: the size of the payoffs, to which the digits shown are fitted.
+        relative: a second measure: how many of it a payoff of one is, and its name.
+    """
+
+    name: str = ""
+    rate: str = ""
+    scale: float = 1.0
+    relative: tuple[float, str] | None = None
+
+    def figure(self, payoff: float, fine: bool = False) -> str:
+        style = "f" if 0.1 <= self.scale < 1e6 else "e"
+        return f"{payoff:+.{12 if fine else 9}{style}}"
+
+    def amount(self, payoff: float) -> str:
+        return f"{payoff:.3g}{self.name}"
+
+    def also(self, payoff: float, sign: str = "") -> str:
+        """What follows an amount: the same in the second measure."""
+        if self.relative is None:
+            return self.rate
+        factor, name = self.relative
+        return f", or {float(f'{factor * payoff:.3g}'):{sign}g}{name}"
+
+
+def units_of(subject: "Game | Strategy") -> Units:
+    if (rules := getattr(subject, "rules", None)) is not None:
+        chips, name = (max(rules.blinds), "big-blinds") if any(rules.blinds) else (rules.ante, "antes")
+        return Units(" chips", " a hand", relative=(1000 / chips, f" milli-{name} a hand"))
+    game = subject if isinstance(subject, Game) else subject.game()
+    assert isinstance(game, GeneralGame)
+    return Units(scale=max(map(abs, game.extremes)) or 1.0)
