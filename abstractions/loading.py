@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from abstractions.catalogue import named_rules
 from abstractions.errors import InputError, place, require_type
 from abstractions.files import FilePath, open_input
+from abstractions.formats import poker
 from abstractions.game import Game
 from abstractions.groupings.spec import Spec
 from abstractions.poker import PokerGame
 
 Matrix: TypeAlias = NDArray[Any] | list[Any] | tuple[Any, ...]
 
-GENERAL_SUFFIXES = (".efg", ".nfg")
+GENERAL_SUFFIXES = (".efg", ".nfg", ".csv", ".tsv", ".npy", ".npz")
+OPENSPIEL = "openspiel:"
 EXACT = ("lossless", "none")  # the abstractions that leave a general game as it is
 
 
@@ -33,8 +35,8 @@ def load(name: FilePath | Matrix, abstraction: Spec = "lossless", *, size_limit:
         raise InputError(f"The size limit must be a number from 1 up, not {size_limit!r}.")
     if isinstance(name, str | os.PathLike):
         name = os.fspath(name)
-        if Path(name).suffix.lower() not in GENERAL_SUFFIXES:
-            return PokerGame(named_rules(name), abstraction, name=name.strip().lower())
+        if not _in_openspiel(name) and Path(name).suffix.lower() not in GENERAL_SUFFIXES:
+            return _poker_game(name, abstraction, size_limit)
     if not (isinstance(abstraction, str) and abstraction.strip().lower() in EXACT):
         raise InputError("Abstractions group poker hands, and this game has none. Leave the abstraction out.")
     began = time.perf_counter()
@@ -43,12 +45,39 @@ def load(name: FilePath | Matrix, abstraction: Spec = "lossless", *, size_limit:
     return game
 
 
+def _in_openspiel(name: str) -> bool:
+    return name.lstrip().lower().startswith(OPENSPIEL)
+
+
+def _poker_game(name: str, abstraction: Spec, size_limit: int | None) -> Game:
+    path = Path(name)
+    if path.suffix.lower() in poker.SUFFIXES:
+        rules, name = poker.read_rules(path), path.name
+    elif ":" not in path.name and (path.suffix or len(path.parts) > 1) and "=" not in name:
+        suffixes = ", ".join(GENERAL_SUFFIXES + poker.SUFFIXES)
+        raise InputError(
+            f"Cannot tell the format of {name[:200]}. The name of a game's file ends in {suffixes}."
+        )
+    else:
+        rules, name = named_rules(name), name.strip().lower()
+    return PokerGame(rules, abstraction, name=name)
+
+
 def _general_game(name: str | Matrix, size_limit: int | None) -> Game:
-    from abstractions.formats import efg, nfg  # these import SciPy, which is slow to start
+    # These import SciPy, which is slow to start.
+    from abstractions.formats import efg, nfg, numpy_files, openspiel, payoff_table
     from abstractions.general.from_matrix import matrix_game
 
     if not isinstance(name, str):
         return matrix_game("matrix", name, size_limit=size_limit)
-    path = Path(name)
+    if _in_openspiel(name):
+        spec = name.partition(":")[2].strip()
+        with place(OPENSPIEL + spec[:200]):
+            return openspiel.read(OPENSPIEL + spec, spec, size_limit)
+    path, suffix = Path(name), Path(name).suffix.lower()
+    if binary := {".npy": numpy_files.read_npy, ".npz": numpy_files.read_npz}.get(suffix):
+        with open_input(name) as file, place(name):
+            return binary(path.name, file, size_limit)
+    read = {".efg": efg.read, ".nfg": nfg.read}.get(suffix, payoff_table.read)
     with open_input(name, "r") as file, place(name):
-        return {".efg": efg.read, ".nfg": nfg.read}[path.suffix.lower()](path.name, file.read(), size_limit)
+        return read(path.name, file.read(), size_limit)

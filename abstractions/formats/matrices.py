@@ -7,7 +7,9 @@ from typing import IO, NamedTuple
 from abstractions.errors import InputError
 from abstractions.files import FilePath, atomic_write
 from abstractions.formats import mps, npz
+from abstractions.formats.blocks import largest_block
 from abstractions.game import Game
+from abstractions.poker import PokerGame
 
 # What writing holds at its peak, as measured. A is never held whole, but E and F are.
 BYTES_A_SEQUENCE, BYTES_A_BLOCK_ENTRY = 65, 100
@@ -37,8 +39,6 @@ def write_matrices(game: Game, path: FilePath) -> None:
 
 def memory_bytes(game: Game) -> int:
     """An estimate of the memory that either format needs, made without building the game."""
-    block = max(
-        len(bets.leaves) * bets.lines * deal.counts[0] * deal.counts[1] for bets, deal in game.boards()
-    )
-    small_blocks = sum(32 * deal.counts[0] * deal.counts[1] for _, deal in game.boards())
-    return BYTES_A_SEQUENCE * sum(game.sequences) + BYTES_A_BLOCK_ENTRY * block + small_blocks
+    boards = game.boards() if isinstance(game, PokerGame) else ()
+    small_blocks = sum(32 * deal.counts[0] * deal.counts[1] for _, deal in boards)
+    return BYTES_A_SEQUENCE * sum(game.sequences) + BYTES_A_BLOCK_ENTRY * largest_block(game) + small_blocks

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
+from abstractions.formats.blocks import payoff_block
 from abstractions.game import Game
 
 Names = NDArray[np.bytes_]
@@ -28,7 +29,7 @@ LINES_AT_ONCE = 100_000
 
 def write(game: Game, file: IO[bytes]) -> None:
     x, y = _names("x", game.sequences[0]), _names("y", game.sequences[1])
-    u, v = _names("u", 1 + game.infosets[0]), _names("v", 1 + game.infosets[1])
+    u, v = _names("u", game.treeplexes[0].constraints), _names("v", game.treeplexes[1].constraints)
     file.write(f"* {game.name!a}, {game.abstraction}: the minimum is player 1's value\n".encode())
     file.write(b"NAME          SADDLE\nROWS\n N  " + OBJECTIVE + b"\n")
     _write_lines(file, b" G  ", x)
@@ -56,7 +57,7 @@ def _plan_columns(game: Game) -> Iterator[tuple[int, csr_array]]:
     constraints = game.treeplexes[1].constraint_matrix().T.tocsr()
     rows, columns = game.block_offsets
     for number, (first, stop) in enumerate(itertools.pairwise(columns)):
-        block = game.payoff.block(number).T.tocsr()
+        block = payoff_block(game, number).T.tocsr()
         losses = csr_array(
             (-block.data, block.indices + rows[number], block.indptr), (stop - first, rows[-1])
         )

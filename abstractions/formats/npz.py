@@ -11,10 +11,12 @@ from numpy.lib import format as npy
 from numpy.typing import DTypeLike, NDArray
 
 from abstractions.arrays import starts
+from abstractions.formats.blocks import payoff_block
 from abstractions.game import Game
 
 VERSION = 1
-LABELS_AT_ONCE = 50_000
+LABELS_AT_ONCE = 10_000
+LONGEST_LABEL = 1_000  # NumPy pads every label to the longest
 
 
 def write(game: Game, file: IO[bytes]) -> None:
@@ -46,18 +48,18 @@ def _put_payoff(archive: zipfile.ZipFile, game: Game) -> None:
 
     def columns() -> Iterator[NDArray[Any]]:
         for number, first in enumerate(firsts):
-            block = game.payoff.block(number)
+            block = payoff_block(game, number)
             lengths.append(np.diff(block.indptr))
             yield block.indices + first
 
-    values = (game.payoff.block(number).data for number in range(len(firsts)))
+    values = (payoff_block(game, number).data for number in range(len(firsts)))
     _stream(archive, "A_data", np.float64, game.nonzeros, values)
     _stream(archive, "A_indices", index, game.nonzeros, columns())
     _put(archive, A_indptr=starts(np.concatenate(lengths)).astype(index), A_shape=game.sequences)
 
 
 def _put_labels(archive: zipfile.ZipFile, name: str, labels: Callable[[], Iterator[str]], count: int) -> None:
-    longest, waiting = max(map(len, labels())), labels()
+    longest, waiting = min(max(map(len, labels())), LONGEST_LABEL), labels()
     pieces = iter(lambda: list(itertools.islice(waiting, LABELS_AT_ONCE)), [])
     _stream(archive, name, f"U{longest}", count, pieces)
 

@@ -12,6 +12,10 @@ from abstractions.general.game import GeneralGame
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, Infosets, along_paths
 
 
+class ImperfectRecall(InputError):
+    pass
+
+
 class Choices(NamedTuple):
     """A player's `Infosets`, before their parents are known."""
 
@@ -95,7 +99,7 @@ def _parents(
             f"{where(node)} ({_last_move(own, latest[node])})" for node in (firsts[infoset], strays[0])
         )
         label = f" {own.labels[infoset][:60]!r}" if own.labels[infoset] else ""
-        raise InputError(
+        raise ImperfectRecall(
             f"The game has imperfect recall, which Saddle cannot solve: player {player + 1} is in the same "
             f"information set{label} {one} and {other}, and so forgets their own play."
         )

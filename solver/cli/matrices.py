@@ -9,10 +9,10 @@ from typer import Option
 import abstractions
 from abstractions.files import check_writable
 from solver.cli import output
-from solver.cli.options import Abstraction, GameName
+from solver.cli.options import Abstraction, GameName, check_not_input
 from solver.machine import INTERPRETER_BYTES, format_bytes, require_memory
 
-CURE = "Try fewer ranks, a lower cap or the lossless abstraction."
+CURE = "Try a smaller game: in poker, fewer ranks, a lower cap or the lossless abstraction."
 
 
 def matrices(
@@ -23,9 +23,10 @@ def matrices(
     """Write the sequence form, A, E, F, e and f, or its linear program, for other tools."""
     from abstractions.formats.matrices import matrix_format, memory_bytes, write_matrices
 
-    game = abstractions.load(name, abstraction)
     check_writable(out)
-    chosen, job = matrix_format(out), f"Writing the matrices of {game.name}"
+    check_not_input(out, name)
+    chosen, game = matrix_format(out), abstractions.load(name, abstraction)
+    job = f"Writing the matrices of {game.name}"
     require_memory(job, INTERPRETER_BYTES + memory_bytes(game), None, CURE)
     size, free = chosen.file_bytes(game), shutil.disk_usage(Path(out).resolve().parent).free
     if size > free:

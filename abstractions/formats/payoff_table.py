@@ -1,0 +1,131 @@
+"""Reads a payoff matrix from a spreadsheet's text file, with or without a title and labels.
+
+The top row holds labels if it has no number or its first cell is empty. The first column holds labels if
+that corner is empty or the column has no number.
+"""
+
+import csv
+import io
+import itertools
+import re
+from array import array
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from abstractions.errors import InputError
+from abstractions.general.from_matrix import matrix_game
+from abstractions.general.game import GeneralGame
+from abstractions.general.scope import LARGEST_PAYOFF
+from abstractions.limits import require_size
+
+SEPARATORS = "\t;|, "  # the comma comes late, because it may be a decimal mark
+
+# Wider than a number, so that a row of mistyped numbers is never taken for labels.
+_FIGURE = re.compile(r"[\W_]*+\d(?:[\W\d_]|e(?=[-+]?\d))*+|[-+]?(?:nan|inf|infinity)|#?n/?a|#\S+[!?]", re.I)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
+    separator = _separator(text)
+    top, indent, width, height = _extent(_rows(text, separator))
+    require_size("entries or more", (height - 1) * (width - indent - 1), size_limit)
+    rows = ((line, cells[indent:]) for line, cells in _rows(text, separator))
+    titles = [cells for _, cells in itertools.islice(rows, top)]
+    first = next(rows)
+    header = titles[-1] if titles and len(titles[-1]) >= max(len(first[1]) - 1, 2) else None
+    if header is None and not first[1][0] and height > 1:
+        header, first = first[1], next(rows)
+    labelled = bool(header and not header[0]) or not _FIGURE.fullmatch(first[1][0] or "0")
+    count, labels, values = len(first[1]) - labelled, [], array("d")
+    by_name = labelled and not (header and not header[0])
+    for line, cells in itertools.chain([first], rows):
+        if len(cells) - labelled != count or not count:
+            raise InputError(
+                f"line {line}: Expected {count or 'some'} payoffs, as on line {first[0]}, but found "
+                f"{len(cells) - labelled}. Fill every cell, and remove any notes below the table."
+            )
+        if by_name and _FIGURE.fullmatch(cells[0]):
+            raise InputError(
+                f"line {line}, column {indent + 1}: Cannot tell if {cells[0][:40]!r} is a payoff or a label, "
+                f"since line {first[0]} begins with {first[1][0][:40]!r}. To use numbers as labels, leave "
+                "the top left cell of the table empty."
+            )
+        labels += cells[:labelled]
+        values.extend(_payoffs(cells[labelled:], separator, line, indent + labelled))
+    if header and len(header) not in (count, count + labelled):
+        raise InputError(
+            f"The row of labels has {len(header)} cells, but line {first[0]} has {len(first[1])}. Give each "
+            "column one label."
+        )
+    columns = header[-count:] if header else None
+    return matrix_game(name, np.reshape(values, (-1, count)), labels, columns, size_limit=size_limit)
+
+
+def _separator(text: str) -> str:
+    """The first that leaves a number at the end of the last row, or failing that the first in that row."""
+    end = len(text.rstrip(SEPARATORS + '\r\n"'))
+    last = text[max(text.rfind("\n", 0, end), text.rfind("\r", 0, end)) + 1 : end].strip()
+    present = [separator for separator in SEPARATORS if separator in last]
+    fitting = [each for each in present if _FIGURE.fullmatch(last.rpartition(each)[2].strip())]
+    return [*fitting, *present, *(each for each in SEPARATORS[:-1] if each in text), ","][0]
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, each with its line number and without the empty cells at its end."""
+    reader = csv.reader(io.StringIO(text, ""), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(
+            f"line {reader.line_num}: Cannot read the row ({error}). Look for a stray quote."
+        ) from None
+
+
+def _extent(rows: Iterator[tuple[int, list[str]]]) -> tuple[int, int, int, int]:
+    """The rows above the first number; then the empty columns, least width and height of what follows."""
+    top, height, indent, width = 0, 0, 0, 0
+    for _, cells in rows:
+        empty = next(column for column, cell in enumerate(cells) if cell)
+        if height:
+            indent, width, height = min(indent, empty), min(width, len(cells)), height + 1
+        elif any(map(_FIGURE.fullmatch, cells)):
+            indent, width, height = empty, len(cells), 1
+        else:
+            top += 1
+    if not height:
+        raise InputError("The file has no numbers. A payoff matrix has a row for each of player 1's choices.")
+    return top, indent, width, height
+
+
+def _payoffs(cells: list[str], separator: str, line: int, before: int) -> list[float]:
+    with suppress(ValueError):
+        values = list(map(float, cells))
+        if sum(map(abs, values)) <= LARGEST_PAYOFF:
+            return values
+    return [
+        _payoff(cell, separator, f"line {line}, column {column}")
+        for column, cell in enumerate(cells, before + 1)
+    ]
+
+
+def _payoff(cell: str, separator: str, where: str) -> float:
+    text = cell.replace("−", "-")
+    if _THOUSANDS.fullmatch(text):
+        raise InputError(
+            f"{where}: The comma in {cell!r} may mark decimals or thousands. Write "
+            f"{text.replace(',', '.')} or {text.replace(',', '')}."
+        )
+    with suppress(ValueError, ZeroDivisionError):
+        above, slash, below = (text if separator == "," else text.replace(",", ".")).partition("/")
+        value = float(above) / float(below) if slash else float(above)
+        if abs(value) <= LARGEST_PAYOFF:
+            return value
+    found = repr(cell[:40]) if cell else "an empty cell"
+    raise InputError(f"{where}: Expected player 1's payoff, such as -1.5 or 2/3, but found {found}.")
