@@ -7,6 +7,7 @@ Habara, Fukuda and Yamashita (2023).
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -154,10 +155,14 @@ class Adaptive(_Smoothed):
         super().__init__(problem)
         self._options, self._first_mu = options, 1e-5 * problem.game.stakes
         self._tau, self._steps = 0.5, 0
-        self._begin()
-        self._opening_gap = self._gap()
+        self._opening_gap = math.inf
+        with suppress(Stalled):  # which the first step then reports
+            self._begin()
+            self._opening_gap = self._gap()
 
     def step(self) -> None:
+        if self._opening_gap == math.inf:
+            raise Stalled
         softened = self._steps % CHECK_EVERY != 0  # finding the gap overwrites the workspace
         while self.excess(self._tau, mu := self._propose(_larger(self.mu), self._tau, softened)) > 0:
             self._tau, softened = self._tau / 2, False
