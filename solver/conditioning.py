@@ -1,4 +1,4 @@
-"""Stand-ins on which the methods work where a game's payoffs are extreme. Certificates use the game itself."""
+"""Stand-ins on which the methods work where a game's payoffs are extreme. Certificates use the real one."""
 
 import math
 from collections.abc import Iterator

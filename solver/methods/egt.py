@@ -135,7 +135,7 @@ class Textbook(_Smoothed):
         # In the 1-norm, A has the norm of its largest entry, and the entropy has modulus 1 / max ‖x‖₁.
         norms = [self._most(player, np.ones(problem.sizes[player])) for player in PLAYERS]
         ranges = [self._most(player, -self._weights[player] * self._centres[player]) for player in PLAYERS]
-        lipschitz = problem.products.bound() * math.sqrt(math.prod(norms))
+        lipschitz = (problem.products.bound() or 1.0) * math.sqrt(math.prod(norms))
         skew = math.sqrt(ranges[1] / ranges[0]) if min(ranges) > 0 else 1.0  # a player may have no choice
         self.bound, self._steps = 4 * lipschitz * math.sqrt(math.prod(ranges)), 0
         self.mu = [2 * lipschitz * skew, lipschitz / skew]

@@ -1,16 +1,14 @@
 """The Newton system of a general game, made quasidefinite and handed to a library.
 
-With multipliers u and v for the constraints, the unknowns (dx, v) and (dy, u) are coupled by G = [-A Eᵀ; F 0].
-The empty sequences do not move, and are left out. docs/interior-point.md explains the regularisation.
+With multipliers u and v for the constraints, G = [-A Eᵀ; F 0] couples the unknowns (dx, v) to (dy, u). The
+empty sequences do not move, and are left out. docs/interior-point.md explains the regularisation.
 """
-
-import math
-from typing import NamedTuple
 
 import numpy as np
 
 from abstractions.general.game import GeneralGame
 from solver.kernels import subtrees
+from solver.newton.fill import cost_of
 from solver.problem import PLAYERS, Plans, Problem
 
 RIDGE = 1e-7  # of a sequence's coupling to the other player
@@ -27,9 +25,9 @@ class SparseNewton:
         assert isinstance(game, GeneralGame)
         A, E, F = (matrix[1:, 1:] for matrix in (game.payoff_matrix(), *game.constraint_matrices()))
         coupling = block_array([[-A, E.T], [F, None]], format="coo")
-        self._problem, self._sizes = problem, abs(A)
-        self._sizes = self._sizes, self._sizes.T
-        self._factor = (DenseFactor if _cost(game).dense else SparseFactor)(coupling)
+        sizes = abs(A)
+        self._problem, self._sizes = problem, (sizes, sizes.T)
+        self._factor = (DenseFactor if cost_of(game).dense else SparseFactor)(coupling)
         self._zeros = np.zeros(game.infosets[1]), np.zeros(game.infosets[0])
 
     def factor(self, curvature: Plans) -> None:
@@ -50,20 +48,8 @@ class SparseNewton:
 
     @staticmethod
     def memory(game: GeneralGame, threads: int) -> int:
-        return _cost(game).memory
+        return cost_of(game).memory
 
     @staticmethod
     def seconds(game: GeneralGame) -> float:
-        return _cost(game).seconds
-
-
-class Cost(NamedTuple):
-    seconds: float
-    memory: int
-    dense: bool
-
-
-def _cost(game: GeneralGame) -> Cost:
-    return Cost(
-        1e-9 * game.nonzeros, 1, game.nonzeros > 0.1 * math.prod(game.sequences) and min(game.infosets) > 0
-    )
+        return cost_of(game).seconds
