@@ -1,0 +1,147 @@
+"""Alpha-beta in negamax form, failing soft, with Ballard's Star1 at chance nodes.
+
+A value is that of whoever is to move, and player 1's at chance nodes and leaves. One at or below alpha is an
+upper bound, one at or above beta a lower bound, and `proved` says that no estimate bears on that claim.
+"""
+
+import math
+from collections import Counter, OrderedDict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from abstractions.general.tree import CHANCE, LEAF
+from solver.search.result import Finding
+from solver.search.run import Call, Run
+from solver.search.state import SIGN, Move, State, outcomes
+
+SLOW_GROWTH = 1.5  # passes that grow by less than this factor are spaced further apart
+
+
+@dataclass(frozen=True)
+class Features:
+    """The parts of alpha-beta that can be turned off. None of them changes an exact value."""
+
+    table: int = 500_000  # entries; the oldest makes way
+    ordering: bool = True  # the table's move first, then by history score
+    deepening: bool = True
+    quiescence: bool = True
+    bounds: bool = True  # prune at chance nodes, and look no further than the best possible payoff
+
+
+class Entry(NamedTuple):
+    depth: float
+    lower: float
+    upper: float
+    found: Finding
+
+    def answers(self, depth: float, alpha: float, beta: float) -> bool:
+        deep_enough = self.found.proved or self.depth >= depth
+        return deep_enough and (self.lower >= beta or self.upper <= alpha or self.lower == self.upper)
+
+
+def alphabeta(run: Run, limit: float, features: Features) -> str:
+    """Iterative deepening. The stride grows in narrow trees, whose passes would add up to depth²."""
+    searcher, sign = AlphaBeta(run, features), SIGN[run.root.turn()]
+    depth, stride, last_cost = 1 if features.deepening else limit, 1, 0
+    while True:
+        before = run.nodes
+        found = run.recurse(searcher.negamax(run.root, depth, -math.inf, math.inf))
+        run.report(found._replace(value=sign * found.value), depth)
+        if found.proved or depth == limit:
+            return "depth_limit"
+        cost = run.nodes - before
+        stride = 2 * stride if cost < SLOW_GROWTH * last_cost else max(1, stride // 2)
+        depth, last_cost = min(depth + stride, limit), cost
+
+
+class AlphaBeta:
+    def __init__(self, run: Run, features: Features) -> None:
+        self.run, self.features = run, features
+        self.table: OrderedDict[Hashable, Entry] = OrderedDict()
+        self.history: tuple[Counter[Move], ...] = Counter(), Counter()
+        low, high = (run.low, run.high) if features.bounds else (-math.inf, math.inf)
+        self.bounds = {1: (low, high), -1: (-high, -low)}
+
+    def negamax(self, state: State, depth: float, alpha: float, beta: float) -> Call:
+        self.run.visit()
+        turn = state.turn()
+        if turn == LEAF:
+            return Finding(self.run.payoff(state), True)
+        key = state.key() if self.features.table else None
+        entry = self.table.get(key)
+        if entry and entry.answers(depth, alpha, beta):
+            return entry.found
+        if turn == CHANCE:
+            found = yield from self._average(state, depth, alpha, beta)
+        else:
+            found = yield from self._choose(state, depth, alpha, beta, entry)
+        low, high = self.bounds[SIGN[turn]]
+        lower = found.value if found.value > alpha or found.value <= low else -math.inf
+        upper = found.value if found.value < beta or found.value >= high else math.inf
+        self.table[key] = Entry(depth, lower, upper, found)
+        if len(self.table) > self.features.table:
+            self.table.popitem(last=False)
+        return found
+
+    def _seen_by(self, sign: int, child: State, depth: float, alpha: float, beta: float) -> Call:
+        """Players need not alternate, so the window and the value turn over only when the side does."""
+        if SIGN[child.turn()] == sign:
+            return (yield self.negamax(child, depth, alpha, beta))
+        value, proved, line = yield self.negamax(child, depth, -beta, -alpha)
+        return Finding(-value, proved, line)
+
+    def _choose(self, state: State, depth: float, alpha: float, beta: float, entry: Entry | None) -> Call:
+        player = state.turn()
+        sign = SIGN[player]
+        enough = min(beta, self.bounds[sign][1])
+        if depth > 0:
+            best, moves = Finding(-math.inf, True), state.moves()
+        else:  # quiescence: accept the estimate, or make a noisy move
+            best = Finding(sign * self.run.estimate(state), False)
+            moves = list(filter(state.noisy, state.moves())) if self.features.quiescence else []
+            if best.value >= enough:
+                return best
+        all_proved = best.proved
+        for move in self._ordered(moves, player, entry):
+            window = max(alpha, best.value), beta
+            value, proved, line = yield from self._seen_by(
+                sign, state.child(move), max(depth - 1, 0), *window
+            )
+            all_proved &= proved
+            if value > best.value:
+                best = Finding(value, proved, (move, line))
+                if state is self.run.root:
+                    self.run.suggest(best._replace(value=sign * value))
+            if value >= enough:  # a lower bound rests on this move alone
+                self.history[player][move] += 1
+                return best
+        return best._replace(proved=all_proved)
+
+    def _ordered(self, moves: Sequence[Move], player: int, entry: Entry | None) -> Sequence[Move]:
+        if not self.features.ordering:
+            return moves
+        first = entry.found.line[:1] if entry and entry.found.line else ()
+        return sorted(moves, key=lambda move: (move not in first, -self.history[player][move]))
+
+    def _average(self, state: State, depth: float, alpha: float, beta: float) -> Call:
+        """Stops once the outcomes still unseen could not bring the mean inside the window."""
+        if depth == 0:
+            return Finding(self.run.estimate(state), False)
+        low, high = self.bounds[1]
+        possible = [(move, chance) for move, chance in outcomes(state) if chance > 0]
+        unseen = list(accumulate((chance for _, chance in reversed(possible[1:])), initial=0.0))
+        total, all_proved = 0.0, True
+        for (move, chance), rest in zip(possible, reversed(unseen), strict=True):
+            least, most = (total + rest * low, total + rest * high) if rest else (total, total)
+            floor = (alpha - most) / chance
+            ceiling = max((beta - least) / chance, math.nextafter(floor, math.inf))  # never an empty window
+            value, proved, _ = yield from self._seen_by(1, state.child(move), depth, floor, ceiling)
+            all_proved &= proved
+            if value <= floor:  # `min` and `max` keep rounding from passing off a bound as a value
+                return Finding(min(most + chance * value, alpha), all_proved)
+            if value >= ceiling:
+                return Finding(max(least + chance * value, beta), all_proved)
+            total += chance * value
+        return Finding(total, all_proved)

@@ -1,0 +1,95 @@
+"""The positions of an OpenSpiel game."""
+
+from collections.abc import Hashable
+from hashlib import blake2b
+from typing import Any
+
+from abstractions import InputError
+from abstractions.general.scope import require_two_players
+from abstractions.general.tree import CHANCE, LEAF
+from solver.search.state import State, hidden
+
+TURNS = {0: 0, 1: 1, -1: CHANCE, -4: LEAF}  # by OpenSpiel's player number
+
+# In these games the picture of the board, the turn and the number of moves made settle all that follows. In
+# others the picture may leave out repetitions, counters or rewards, so no two histories are merged.
+PICTURED = {
+    "breakthrough",
+    "clobber",
+    "connect_four",
+    "dots_and_boxes",
+    "hex",
+    "mnk",
+    "nim",
+    "othello",
+    "pentago",
+    "tic_tac_toe",
+}
+
+
+def named(spec: str) -> "OpenSpielState":
+    """The start of a game such as `connect_four(rows=4)`."""
+    from abstractions.formats import openspiel  # which imports SciPy
+
+    try:
+        with openspiel._quiet():
+            return adapt(openspiel._load(spec).new_initial_state())
+    except InputError:
+        raise
+    except openspiel._FAILURES as error:
+        reason = " ".join(str(error).split())[:300].rstrip(".")
+        raise InputError(f"OpenSpiel cannot start this: {reason}. Check the game's parameters.") from None
+
+
+def adapt(state: Any) -> "OpenSpielState":
+    game = state.get_game()
+    kind = game.get_type()
+    require_two_players(game.num_players(), "by OpenSpiel's count")
+    if kind.dynamics.name != "SEQUENTIAL":
+        raise hidden("The game has simultaneous moves")
+    if kind.information.name != "PERFECT_INFORMATION":
+        raise hidden("The game has hidden information")
+    if kind.utility.name not in ("ZERO_SUM", "CONSTANT_SUM"):
+        raise InputError("The game is general-sum, and Saddle searches only zero-sum and constant-sum games.")
+    if kind.chance_mode.name == "SAMPLED_STOCHASTIC":
+        raise InputError("The game samples its chance moves. Search needs one that lists them.")
+    return OpenSpielState(state.clone(), kind.short_name in PICTURED)
+
+
+class OpenSpielState(State):
+    """A move is OpenSpiel's action number, and `raw` is its own state, for evaluation functions to read."""
+
+    def __init__(self, raw: Any, pictured: bool) -> None:
+        self.raw, self._pictured, self._turn = raw, pictured, TURNS[raw.current_player()]
+
+    def turn(self) -> int:
+        return self._turn
+
+    def moves(self) -> list[int]:
+        if self._turn == CHANCE:
+            return [move for move, _ in self.raw.chance_outcomes()]
+        return self.raw.legal_actions()
+
+    def child(self, move: int) -> "OpenSpielState":
+        return OpenSpielState(self.raw.child(move), self._pictured)
+
+    def payoff(self) -> float:
+        return self.raw.returns()[0]  # which includes the rewards along the way
+
+    def key(self) -> Hashable:
+        if self._pictured:
+            return self._turn, self.raw.move_number(), str(self.raw)
+        return blake2b(
+            self.raw.history_str().encode(), digest_size=32
+        ).digest()  # short, however long the game
+
+    def chances(self) -> list[float]:
+        return [chance for _, chance in self.raw.chance_outcomes()]
+
+    def bounds(self) -> tuple[float, float]:
+        game = self.raw.get_game()
+        return game.min_utility(), game.max_utility()
+
+    def label(self, move: int) -> str:
+        label = self.raw.action_to_string(self.raw.current_player(), move)
+        return "" if label.strip().isdigit() else label  # a number always means an action's

@@ -1,0 +1,119 @@
+"""What the algorithms share: the clock, the counts, estimates, the best so far, and deep recursion."""
+
+import math
+import time
+from collections.abc import Callable, Generator, Hashable
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from abstractions import InputError
+from abstractions.general.tree import CHANCE, LEAF
+from solver.search.result import Finding, Result, unrolled
+from solver.search.state import Move, State
+
+PLAYOUTS = 4  # in the default estimate
+MAX_LINE = 200_000  # moves on one line
+
+# A recursive function that writes `(yield f(x))` for `f(x)`, so that Python's own stack stays shallow.
+Call = Generator[Any, Any, Finding]
+
+
+class Stop(Exception):
+    """A limit has been reached. The argument is the result's status."""
+
+
+class Run:
+    def __init__(
+        self,
+        root: State,
+        time_limit: float | None,
+        seed: int,
+        evaluate: Callable[[State], float] | None,
+        progress: Callable[[Result], None] | None,
+    ) -> None:
+        self.root, self.random = root, Random(seed)
+        self.low, self.high = root.bounds()
+        self.nodes = 0
+        self.depth: int | None = 0
+        self.strategy: dict[Hashable, Move] | None = None
+        self._evaluate, self._progress = evaluate, progress
+        self._began = time.perf_counter()
+        self._deadline = self._began + (time_limit or math.inf)
+        middle = self.low / 2 + self.high / 2 if self.bounded else min(max(0.0, self.low), self.high)
+        self.best = Finding(middle, False, (root.moves()[0], None) if root.turn() in (0, 1) else None)
+
+    @property
+    def bounded(self) -> bool:
+        return math.isfinite(self.high - self.low)
+
+    def visit(self) -> None:
+        self.nodes += 1
+        self._check_clock()
+
+    def recurse(self, call: Call) -> Finding:
+        stack, returned = [call], None
+        while True:
+            try:
+                stack.append(stack[-1].send(returned))
+                returned = None
+            except StopIteration as end:
+                stack.pop()
+                if not stack:
+                    return end.value
+                returned = end.value
+            if len(stack) > MAX_LINE:
+                raise Stop("memory_limit")
+
+    def payoff(self, leaf: State) -> float:
+        return self._checked("A payoff", leaf.payoff())
+
+    def sample(self, state: State) -> Move:
+        """A random move: by its probability for chance, and otherwise uniformly."""
+        if state.turn() == CHANCE:
+            return self.random.choices(state.moves(), state.chances())[0]
+        return self.random.choice(state.moves())
+
+    def estimate(self, state: State, playouts: int = PLAYOUTS) -> float:
+        """Player 1's value, kept just inside the bounds so that a real win beats a likely one."""
+        if self._evaluate:
+            value = self._checked("An evaluation", self._evaluate(state))
+        else:
+            value = fmean(self._playout(state) for _ in range(playouts))
+        return min(max(value, math.nextafter(self.low, self.high)), math.nextafter(self.high, self.low))
+
+    def suggest(self, found: Finding) -> None:
+        """Takes the best of some of the root's moves, until a whole pass has a better answer."""
+        if self.depth == 0:
+            self.best = found._replace(proved=False)
+
+    def report(self, found: Finding, depth: float) -> None:
+        """Takes the answer of a whole pass."""
+        self.best, self.depth = found, None if depth == math.inf else int(depth)
+        if self._progress:
+            self._progress(self.result("running"))
+
+    def result(self, status: str) -> Result:
+        value, proved, line = self.best
+        seconds = time.perf_counter() - self._began
+        status = "solved" if proved else status
+        value += 0.0  # no negative zero
+        return Result(value, proved, unrolled(line), self.depth, self.nodes, seconds, status, self.strategy)
+
+    def _playout(self, state: State) -> float:
+        while state.turn() != LEAF:
+            self._check_clock()
+            state = state.child(self.sample(state))
+        return self.payoff(state)
+
+    def _check_clock(self) -> None:
+        if time.perf_counter() > self._deadline:
+            raise Stop("time_limit")
+
+    def _checked(self, what: str, value: float) -> float:
+        if not (math.isfinite(value) and self.low <= value <= self.high):
+            raise InputError(
+                f"{what} of {value:g} is not a finite number within the game's bounds, {self.low:g} to "
+                f"{self.high:g}. Scale it, or correct the bounds."
+            )
+        return float(value)

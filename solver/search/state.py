@@ -1,0 +1,61 @@
+"""What a search needs to know of a game."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from abstractions import InputError
+from abstractions.general.tree import CHANCE, LEAF
+
+Move = Any  # whatever the game likes, if it is hashable
+SIGN = {0: 1, 1: -1, CHANCE: 1, LEAF: 1}  # turns player 1's value into that of whoever is to move
+
+
+class State(ABC):
+    """A position, which never changes. The first five methods are required."""
+
+    @abstractmethod
+    def turn(self) -> int:
+        """0 for player 1, 1 for player 2, CHANCE, or LEAF once the game is over."""
+
+    @abstractmethod
+    def moves(self) -> Sequence[Move]:
+        """The legal moves, or chance's outcomes, in the same order on every call."""
+
+    @abstractmethod
+    def child(self, move: Move) -> "State":
+        """The position after `move`."""
+
+    @abstractmethod
+    def payoff(self) -> float:
+        """All that player 1 has won, at a leaf."""
+
+    @abstractmethod
+    def key(self) -> Hashable:
+        """Equal only for positions with the same turn, the same moves ever after, and the same payoffs."""
+
+    def chances(self) -> Sequence[float]:
+        """The probability of each of `moves()` on chance's turn."""
+        count = len(self.moves())
+        return [1 / count] * count
+
+    def bounds(self) -> tuple[float, float]:
+        """No payoff that can follow lies outside these."""
+        return -math.inf, math.inf
+
+    def noisy(self, move: Move) -> bool:
+        """Whether `move`, like a capture, changes too much for a search to stop just before it."""
+        return False
+
+    def label(self, move: Move) -> str:
+        return str(move)
+
+
+def outcomes(state: State) -> list[tuple[Move, float]]:
+    """Chance's moves, with their probabilities."""
+    return list(zip(state.moves(), state.chances(), strict=True))
+
+
+def hidden(cause: str) -> InputError:
+    return InputError(f"{cause}, and search is for players who take turns and see all. Use `saddle solve`.")
