@@ -19,6 +19,7 @@ from solver.cli.export import export
 from solver.cli.info import info
 from solver.cli.match import match
 from solver.cli.matrices import matrices
+from solver.cli.search import search
 from solver.cli.solve import solve
 
 
@@ -37,7 +38,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (solve, info, matrices, evaluate, export, match, exploit, bench):
+for command in (solve, info, matrices, evaluate, export, match, exploit, search, bench):
     app.command()(command)
 
 
