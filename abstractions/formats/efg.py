@@ -25,7 +25,7 @@ ROUNDING, ROUNDING_A_MOVE = 2.5e-3, 1e-6  # by how much probabilities in decimal
 def _set_parts(move: str, what: str) -> list[Part]:
     return [
         Part(f"(?P<set>{WHOLE})", "the number of an information set"),
-        Part(f"(?P<label>{STRING})?"),
+        gambit.optional_string("label"),
         Part(r"(?P<listed>\{)?"),
         *only_if("listed", Part(rf"(?P<moves>(?:{move}[\s,]*+)++)", what), Part(r"\}", f"{what}, or '}}'")),
     ]
@@ -34,7 +34,7 @@ def _set_parts(move: str, what: str) -> list[Part]:
 _START = Part("."), Part(STRING, 'the name of the node in quotes, such as ""')
 _OUTCOME = (
     Part(f"(?P<outcome>{WHOLE})", "the number of an outcome (0 for none)"),
-    Part(f"(?:{STRING})?"),
+    gambit.optional_string("name"),
     Part(r"(?P<paid>\{)?"),
     *gambit.payoff_parts("paid"),
 )
@@ -101,6 +101,8 @@ class _Reader:
             self.chances.append(chance)
             if node + len(waiting) >= limit:
                 require_size("nodes or more", node + len(waiting) + 1, limit)
+            if len(waiting) > len(scanner.text):  # naming a wide set again takes only a few characters
+                raise scanner.error("The file is too short to hold a node for each move up to here.", at)
 
     def _player_set(self, own: _Player, found: re.Match[str]) -> int:
         infoset = own.numbers.setdefault(int(found["set"]), len(own.counts))

@@ -101,6 +101,10 @@ def payoff_parts(condition: str = "") -> list[Part]:
     return only_if(condition, *parts) if condition else parts
 
 
+def optional_string(group: str) -> Part:
+    return Part(f'(?P<{group}>{STRING})|(?!")', "a name in quotes")
+
+
 def only_if(group: str, *parts: Part) -> list[Part]:
     return [Part(f"(?({group}){part.pattern})", part.expected) for part in parts]
 
@@ -131,4 +135,4 @@ def strings(text: str) -> list[str]:
     return [unquoted(string) for string in _STRINGS.findall(text)]
 
 
-COMMENT = Phrase(Part(f"(?:{STRING})?"))
+COMMENT = Phrase(optional_string("comment"))

@@ -191,7 +191,7 @@ class _Walk:
             elif owner == CHANCE:
                 outcomes = state.chance_outcomes()
                 infoset = self._chance_set(tuple(state.action_to_string(-1, move) for move, _ in outcomes))
-                waiting += [(position, node, *outcome) for outcome in reversed(outcomes)]
+                waiting += [(position, node, move, odds) for move, odds in reversed(outcomes)]
             else:
                 infoset = self._player_set(state, owner, moves)
                 waiting += [(position, node, move, 1.0) for move in reversed(moves)]

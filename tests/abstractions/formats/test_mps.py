@@ -4,8 +4,9 @@ import pytest
 from scipy import sparse
 
 from abstractions import load
-from abstractions.formats import mps
+from abstractions.formats import efg, mps
 from abstractions.formats.matrices import write_matrices
+from tests.trees import random_tree
 
 
 def read_by_highs(game, folder):
@@ -26,6 +27,14 @@ def test_the_optimum_is_player_ones_value_and_the_duals_are_its_plan(name, value
     y = np.array(highs.getSolution().col_value[-game.sequences[1] :])
     assert game.constraint_matrices()[0] @ x == pytest.approx(game.constraint_vectors()[0], abs=1e-9)
     assert x @ game.payoff_matrix() @ y == pytest.approx(value, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_general_game_has_its_value(seed, tmp_path):
+    tree = random_tree(seed)
+    highs = read_by_highs(efg.read("game", tree.text), tmp_path)
+    highs.run()
+    assert highs.getObjectiveValue() == pytest.approx(tree.value, abs=1e-9)
 
 
 def test_every_coefficient_is_read_back_bit_for_bit(tmp_path, monkeypatch):
