@@ -13,7 +13,11 @@ from solver.machine import format_bytes
 
 def export(
     name: StrategyName,
-    out: Annotated[str, Option(metavar="FILE", help="FILE.csv or FILE.json.")],
+    out: Annotated[str, Option(metavar="FILE", help="FILE.csv or FILE.json, or any name with --format.")],
+    format: Annotated[
+        str | None,
+        Option(metavar="NAME", help="gambit for a Gambit profile, or openspiel for an OpenSpiel policy."),
+    ] = None,
     expand: Annotated[
         bool, Option("--expand", help="Write every real board and hand, not one of each class.")
     ] = False,
@@ -28,7 +32,7 @@ def export(
     base: Base = None,
     size_limit: SizeLimit = None,
 ) -> None:
-    """Write a strategy as CSV or JSON, to read or to edit."""
+    """Write a strategy as CSV or JSON, to read or to edit, or for Gambit or OpenSpiel."""
     check_writable(out)
     check_not_input(out, name, base, game)
     from solver.cli.compiling import compile_notice
@@ -38,7 +42,7 @@ def export(
 
     strategy = named_strategy(name, game, base, size_limit)
     with compile_notice(output.say):
-        certificate = write(strategy, out, expand=expand, board=board, history=history, threshold=threshold)
+        certificate = write(strategy, out, format=format, expand=expand, board=board, history=history, threshold=threshold)
     output.say(f"Wrote {out} ({format_bytes(Path(out).stat().st_size)}).")
     if certificate is not None:
         output.show_facts(output.certificate_facts(certificate, units_of(strategy)))

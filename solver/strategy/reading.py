@@ -11,7 +11,7 @@ from abstractions.files import FilePath, open_input, require_path
 from abstractions.formats.table import SUFFIXES
 from abstractions.game import require_game
 from solver.machine import INTERPRETER_BYTES, require_memory
-from solver.strategy import saddle_file
+from solver.strategy import gambit, policy_file, saddle_file
 from solver.strategy.archive import MAGIC
 from solver.strategy.general import reading as general
 from solver.strategy.given import Given
@@ -61,14 +61,18 @@ def _reader(head: bytes, suffix: str) -> Callable[[IO[str], Given], Strategy] | 
     text = head.decode("utf-8-sig", "replace")
     if f'"{general.FORMAT}"' in text and suffix == ".json":
         return general.read_json
+    if policy_file.SIGN.search(text):
+        return policy_file.read
     if suffix == ".json":
         return lambda file, given: poker.read(file, True, given.game, given.base)
-    if suffix not in SUFFIXES:
-        return None
     for line in text.lower().splitlines():
         words = set(re.findall(r"\w+", line))
         if {"player", "history", "hand"} <= words:
             break
-        if "infoset" in words and len(words.intersection(general.REQUIRED)) > 2:
+        if suffix in SUFFIXES and "infoset" in words and len(words.intersection(general.REQUIRED)) > 2:
             return general.read_csv
+        if gambit.LINE.match(line):
+            return gambit.read
+    if suffix not in SUFFIXES:
+        return None
     return lambda file, given: poker.read(file, False, given.game, given.base)

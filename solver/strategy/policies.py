@@ -1,0 +1,96 @@
+"""Strategies to and from OpenSpiel's `Policy` objects."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from abstractions import Game, InputError
+from abstractions.formats.openspiel import _FAILURES, _after, _load, _quiet, _turn
+from abstractions.game import require_game
+from solver.strategy.general.filling import Filling
+from solver.strategy.policy_file import fill, table, translate_to_openspiel
+from solver.strategy.strategy import Strategy, require_strategy
+from solver.strategy.translation import Translation
+
+
+def to_openspiel(strategy: Strategy) -> Any:
+    """A `pyspiel.TabularPolicy`, for OpenSpiel's C++ and Python algorithms alike.
+
+    With simultaneous moves its table is that of the turn-based game. Python's algorithms take either game.
+    """
+    require_strategy("strategy", strategy)
+    _, states = table(strategy)
+    _load("kuhn_poker")  # refuses if OpenSpiel is missing
+    import pyspiel
+
+    class Policy(pyspiel.TabularPolicy):
+        def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
+            if isinstance(state, str):
+                return dict(states[state])
+            player = state.current_player() if player_id is None else player_id
+            return dict(states[next(key for key in _labels(state, player) if key in states)])
+
+    return Policy(states)
+
+
+def from_openspiel(policy: Any, game: Game) -> Strategy:
+    """The strategy that plays as `policy` does, in `kuhn`, `leduc` or an `openspiel:` game.
+
+    With simultaneous moves, the policy may be one of the game itself or of its turn-based form.
+    """
+    require_game(game)
+    if not hasattr(policy, "action_probabilities"):
+        raise InputError(
+            f"`policy` must be a Policy of OpenSpiel's, not {type(policy).__name__}. For a table, use "
+            "pyspiel.TabularPolicy(table)."
+        )
+    translation = translate_to_openspiel(game)
+    original = _load(translation.spec or "")
+    import pyspiel
+
+    if original.get_type().dynamics.name == "SIMULTANEOUS":
+        with suppress(InputError):
+            return _ask(policy, original, translation)
+        original = pyspiel.convert_to_turn_based(original)
+    return _ask(policy, original, translation)
+
+
+def _ask(policy: Any, game: Any, translation: Translation) -> Strategy:
+    filling = Filling(translation.players)
+    unasked = [{label: number for number, label in enumerate(sets.labels)} for sets in translation.players]
+    waiting = [(game.new_initial_state(), tuple[int, ...]())]
+    while waiting and any(unasked):
+        position = waiting.pop()
+        state, (player, moves) = position[0], _turn(position)
+        if player in (0, 1):
+            label = next((each for each in _labels(state, player) if each in unasked[player]), None)
+            if label is not None:
+                fill(filling, translation, player, unasked[player].pop(label), _mix(policy, state, player))
+        waiting += [_after(position, move) for move in reversed(moves)]
+    return translation.strategy(filling.finish())
+
+
+def _mix(policy: Any, state: Any, player: int) -> Any:
+    try:
+        with _quiet():
+            if not state.is_simultaneous_node():
+                return policy.action_probabilities(state)
+            if not state.legal_actions(player):
+                return {0: 1.0}
+            if hasattr(policy, "get_state_policy"):  # one of C++
+                return policy.get_state_policy(state, player)
+            return policy.action_probabilities(state, player)
+    except (*_FAILURES, AssertionError, StopIteration) as error:
+        raise InputError(
+            f"The policy has no answer for player {player + 1} after the actions {state.history()} "
+            f"({type(error).__name__}). Check that it is a policy of this game."
+        ) from error
+
+
+def _labels(state: Any, player: int) -> Iterator[str]:
+    """What the set may be called: by its information state, or in some games with open play by history."""
+    simultaneous = state.get_game().get_type().dynamics.name == "SIMULTANEOUS"
+    prefix = f"Current player: {player}\n" if simultaneous else ""
+    with suppress(*_FAILURES):
+        yield prefix + state.information_state_string(player)
+    yield prefix + state.history_str()
