@@ -42,7 +42,9 @@ def export(
 
     strategy = named_strategy(name, game, base, size_limit)
     with compile_notice(output.say):
-        certificate = write(strategy, out, format=format, expand=expand, board=board, history=history, threshold=threshold)
+        certificate = write(
+            strategy, out, format=format, expand=expand, board=board, history=history, threshold=threshold
+        )
     output.say(f"Wrote {out} ({format_bytes(Path(out).stat().st_size)}).")
     if certificate is not None:
         output.show_facts(output.certificate_facts(certificate, units_of(strategy)))

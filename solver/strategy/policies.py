@@ -45,14 +45,23 @@ def from_openspiel(policy: Any, game: Game) -> Strategy:
             "pyspiel.TabularPolicy(table)."
         )
     translation = translate_to_openspiel(game)
-    original = _load(translation.spec or "")
-    import pyspiel
+    theirs = _load(translation.spec or "")
+    if _simultaneous(theirs):
+        import pyspiel
 
-    if original.get_type().dynamics.name == "SIMULTANEOUS":
-        with suppress(InputError):
-            return _ask(policy, original, translation)
-        original = pyspiel.convert_to_turn_based(original)
-    return _ask(policy, original, translation)
+        if _simultaneous(getattr(policy, "game", None) or theirs):  # those of C++ do not know their game
+            with suppress(_NoAnswer):
+                return _ask(policy, theirs, translation)
+        theirs = pyspiel.convert_to_turn_based(theirs)
+    return _ask(policy, theirs, translation)
+
+
+class _NoAnswer(InputError):
+    def __init__(self, state: Any, player: int) -> None:
+        super().__init__(
+            f"The policy has no answer for player {player + 1} after the actions {state.history()}. Check "
+            "that it is a policy of this game."
+        )
 
 
 def _ask(policy: Any, game: Any, translation: Translation) -> Strategy:
@@ -71,26 +80,32 @@ def _ask(policy: Any, game: Any, translation: Translation) -> Strategy:
 
 
 def _mix(policy: Any, state: Any, player: int) -> Any:
+    import pyspiel
+
     try:
         with _quiet():
             if not state.is_simultaneous_node():
-                return policy.action_probabilities(state)
-            if not state.legal_actions(player):
-                return {0: 1.0}
-            if hasattr(policy, "get_state_policy"):  # one of C++
-                return policy.get_state_policy(state, player)
-            return policy.action_probabilities(state, player)
+                mix = policy.action_probabilities(state)
+            elif not state.legal_actions(player):
+                mix = {0: 1.0}
+            elif isinstance(policy, pyspiel.Policy):
+                mix = pyspiel.Policy.get_state_policy(policy, state, player)
+            else:
+                mix = policy.action_probabilities(state, player)
     except (*_FAILURES, AssertionError, StopIteration) as error:
-        raise InputError(
-            f"The policy has no answer for player {player + 1} after the actions {state.history()} "
-            f"({type(error).__name__}). Check that it is a policy of this game."
-        ) from error
+        raise _NoAnswer(state, player) from error
+    if not mix:
+        raise _NoAnswer(state, player)
+    return mix
+
+
+def _simultaneous(game: Any) -> bool:
+    return bool(game.get_type().dynamics.name == "SIMULTANEOUS")
 
 
 def _labels(state: Any, player: int) -> Iterator[str]:
     """What the set may be called: by its information state, or in some games with open play by history."""
-    simultaneous = state.get_game().get_type().dynamics.name == "SIMULTANEOUS"
-    prefix = f"Current player: {player}\n" if simultaneous else ""
+    prefix = f"Current player: {player}\n" if _simultaneous(state.get_game()) else ""
     with suppress(*_FAILURES):
         yield prefix + state.information_state_string(player)
     yield prefix + state.history_str()

@@ -78,7 +78,9 @@ def fill(filling: Filling, translation: Translation, player: int, infoset: int, 
             pairs = mix.items() if isinstance(mix, Mapping) else mix
             probabilities = unique([(str(action), float(probability)) for action, probability in pairs])
         except (TypeError, ValueError, OverflowError):
-            raise InputError("Expected each action once with its probability, as in [[0, 0.75], [1, 0.25]].") from None
+            raise InputError(
+                "Expected each action once with its probability, as in [[0, 0.75], [1, 0.25]]."
+            ) from None
         legal = sets.ids[start - 1 : stop - 1].tolist()
         mix = [probabilities.pop(str(action), 0.0) for action in legal]
         if illegal := [action for action, probability in probabilities.items() if probability]:

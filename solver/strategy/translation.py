@@ -82,7 +82,9 @@ class _PokerWalk:
             parents, actions, ids = zip(*sets.values(), strict=True)
             orders.append(inverse(np.array([0, *(number for each in actions for number in each.values())])))
             counts, names = np.array([len(each) for each in ids]), [name for each in actions for name in each]
-            players.append(Infosets(orders[-1][list(parents)], counts, list(sets), names, np.concatenate(ids)))
+            players.append(
+                Infosets(orders[-1][list(parents)], counts, list(sets), names, np.concatenate(ids))
+            )
         return Translation(self._game, players, orders, self._spec)
 
     def _visit(self, state: Any, cards: list[str], history: str, latest: list[int]) -> None:

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from abstractions import InputError
 from abstractions.arrays import Floats, Ints
-from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, Infosets
-from solver.strategy.general.sets import by_set, describe, owners
+from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, Infosets, along_paths
+from solver.strategy.general.sets import by_set, describe
 from solver.strategy.probabilities import TOLERANCE
 
 
@@ -36,9 +36,10 @@ def check_behaviour(sets: Infosets, player: int, mix: Floats) -> None:
         right = (by_set(np.minimum, sets, mix) >= 0) & (abs(by_set(np.add, sets, mix) - 1) <= TOLERANCE)
     if not right.all():
         number = int(right.argmin())
+        first, stop = starts(sets.counts, 1)[number : number + 2]
         raise InputError(
             f"The probabilities of {describe(sets, player, number)} are "
-            f"{mix[1:][owners(sets) == number][:10].tolist()}, but must be at least zero and sum to one."
+            f"{mix[first:stop][:10].tolist()}, but must be at least zero and sum to one."
         )
 
 
@@ -65,10 +66,8 @@ def check_tree(tree: GameTree, players: Sequence[Infosets]) -> None:
 
 def _in_preorder(parent: Ints) -> NDArray[np.bool_]:
     """Whether each node's parent is the last node before it that is one move less deep."""
-    nodes, above = np.arange(len(parent)), np.maximum(parent, 0)
-    depth = np.minimum(nodes, 1)
-    while above.any():
-        depth, above = depth + depth[above], above[above]
+    nodes = np.arange(len(parent))
+    depth = along_paths(parent, np.minimum(nodes, 1), np.add)
     keys = np.sort(depth * len(nodes) + nodes)
     last = keys[np.searchsorted(keys, (depth - 1) * len(nodes) + nodes) - 1] % len(nodes)
     return np.asarray((nodes == 0) | (last == parent))

@@ -2,13 +2,8 @@
 
 import numpy as np
 
-from abstractions.arrays import Floats, Ints, starts
-from abstractions.general.tree import Infosets
-
-
-def owners(sets: Infosets) -> Ints:
-    """The information set of each sequence after the empty one."""
-    return np.repeat(np.arange(len(sets.counts)), sets.counts)
+from abstractions.arrays import Floats, starts
+from abstractions.general.tree import NO_PARENT, Infosets, along_paths
 
 
 def by_set(combine: np.ufunc, sets: Infosets, vector: Floats) -> Floats:
@@ -30,11 +25,9 @@ def normalised(sets: Infosets, weights: Floats) -> Floats:
 
 
 def reaches(sets: Infosets, behaviour: Floats) -> Floats:
-    """The product of the player's own probabilities before each set. Each turn doubles the span covered."""
-    plan, above = behaviour, np.append(0, np.repeat(sets.parents, sets.counts))
-    while above.any():
-        plan, above = plan * plan[above], above[above]
-    return plan[sets.parents]
+    """The product of the player's own probabilities before each set."""
+    above = np.append(NO_PARENT, np.repeat(sets.parents, sets.counts))
+    return np.asarray(along_paths(above, behaviour, np.multiply)[sets.parents])
 
 
 def describe(sets: Infosets, player: int, number: int) -> str:

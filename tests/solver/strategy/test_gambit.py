@@ -33,7 +33,9 @@ def test_a_profile_fits_the_tree_that_openspiel_writes(tmp_path, name):
 
     strategy = scattered(abstractions.load(name))
     export(strategy, tmp_path / "a.txt", format="gambit")
-    tree = load_text(tmp_path, export_gambit(pyspiel.load_game(f"{'leduc' if name == 'leduc' else 'kuhn'}_poker")))
+    tree = load_text(
+        tmp_path, export_gambit(pyspiel.load_game(f"{'leduc' if name == 'leduc' else 'kuhn'}_poker"))
+    )
     figures = solver.evaluate(load_strategy(tmp_path / "a.txt", tree)).figures()
     assert figures == pytest.approx(solver.evaluate(strategy).figures(), abs=1e-12)
 

@@ -51,7 +51,9 @@ def test_our_gap_of_a_policy_is_its_nash_conv(name, spec):
     policy = random_policy(theirs)
     compiled = policies.python_policy_to_pyspiel_policy(policy)
     for each in (policy, compiled):
-        assert solver.evaluate(solver.from_openspiel(each, game)).gap == near(pyspiel.nash_conv(theirs, compiled))
+        assert solver.evaluate(solver.from_openspiel(each, game)).gap == near(
+            pyspiel.nash_conv(theirs, compiled)
+        )
     uniform = solver.from_openspiel(pyspiel.UniformPolicy(), game)
     assert solver.evaluate(uniform).gap == near(solver.evaluate(solver.Strategy.uniform(game)).gap)
 

@@ -17,7 +17,7 @@ from tests.solver.strategy.general.helpers import (
     write_rows,
 )
 
-AWKWARD = ["=1+1", "+1", "-x", "@A1", "\tx", "\r=x", " =x", 'a,"b";c\nd', "\x1b[2J", "", "", "player"]
+AWKWARD = ["=1+1", "+1", "-x", "@A1", "\tx", "\n=x", " =x", 'a,"b";c\nd', "\x1b[2J", "", "", "player"]
 
 
 @pytest.fixture
@@ -61,7 +61,10 @@ def test_what_a_spreadsheet_does_changes_only_the_rounding(bluff):
     game, strategy, path = bluff
     rows = [
         {name.upper(): cell.upper() for name, cell in reversed(row.items())}
-        | {"PROBABILITY": f"{float(row['probability']):.1%}".replace(".", ","), "ACTION": row["action"] + ",0"}
+        | {
+            "PROBABILITY": f"{float(row['probability']):.1%}".replace(".", ","),
+            "ACTION": row["action"] + ",0",
+        }
         for row in reversed(read_rows(path))
     ]
     write_rows(path, [*rows, {}, {"PLAYER": "Total", "PROBABILITY": "400%"}], delimiter=";")

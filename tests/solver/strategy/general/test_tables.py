@@ -46,7 +46,7 @@ def test_a_matrix_and_a_tree_without_moves_load(tmp_path):
         ("player2/labels", 0, -1, "must sum to the 12 characters"),
         ("player2/labels-text", 0, 255, "not UTF-8"),
         ("payoff/columns", 0, 4, "within the matrix"),
-        ("payoff/values", 0, np.inf, "not a finite number"),
+        ("payoff/values", 0, np.inf, "A payoff is beyond"),
         ("tree/parent", 2, 5, "Node 3 must come after its parent"),
         ("tree/parent", 9, 2, "Node 10 is out of preorder"),
         ("tree/owner", 1, 4, "must have an owner"),
