@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from solver.problem import payoff_operator as payoff_operator
     from solver.result import Result as Result
     from solver.strategy.export import export as export
+    from solver.strategy.policies import from_openspiel as from_openspiel
+    from solver.strategy.policies import to_openspiel as to_openspiel
     from solver.strategy.reading import load_strategy as load_strategy
     from solver.strategy.strategy import Strategy as Strategy
     from solver.winnings import Winnings as Winnings
@@ -34,11 +36,13 @@ _HOMES = {
     "evaluate": "evaluation",
     "exploit": "exploitation",
     "export": "strategy.export",
+    "from_openspiel": "strategy.policies",
     "load_strategy": "strategy.reading",
     "match": "winnings",
     "named_method": "methods",
     "payoff_operator": "problem",
     "solve": "driver",
+    "to_openspiel": "strategy.policies",
 }
 __all__ = list(_HOMES)
 
