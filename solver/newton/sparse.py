@@ -11,8 +11,8 @@ from solver.kernels import subtrees
 from solver.newton.fill import cost_of
 from solver.problem import PLAYERS, Plans, Problem
 
-RIDGE = 1e-7  # of a sequence's coupling to the other player
-SOFTNESS = 1e-6  # of a constraint, as a share of the give in its subtree
+RIDGE = 1e-7  # of a sequence's stiffness
+SOFTNESS = 2e-8  # of a constraint, over its set's stiffness. Times RIDGE, it must stay well above 2e-16
 
 
 class SparseNewton:
@@ -30,16 +30,19 @@ class SparseNewton:
         self._factor = (DenseFactor if cost_of(game).dense else SparseFactor)(coupling)
         self._zeros = np.zeros(game.infosets[1]), np.zeros(game.infosets[0])
 
+    @np.errstate(all="ignore")  # a step that is not finite ends the solve as a stall
     def factor(self, curvature: Plans) -> None:
         problem, roots = self._problem, [np.sqrt(each[1:]) for each in curvature]
         diagonals, softness = [], []
         for player in PLAYERS:
             coupling = roots[player] * (self._sizes[player] @ (1 / roots[1 - player]))
-            diagonals.append(curvature[player][1:] + RIDGE * coupling)
-            problem.up(player, subtrees.stiffen, np.append(0.0, curvature[player][1:] + coupling))
+            stiffness = np.append(0.0, curvature[player][1:] + coupling)
+            problem.up(player, subtrees.stiffen, stiffness)
+            diagonals.append(curvature[player][1:] + RIDGE * stiffness[1:])
             softness.append(SOFTNESS / problem.trees[player].roots)
         self._factor.factor(np.append(diagonals[0], softness[1]), np.append(diagonals[1], softness[0]))
 
+    @np.errstate(all="ignore")
     def solve(self, vectors: Plans) -> None:
         p, q = vectors
         steps = self._factor.solve(np.append(p[1:], self._zeros[0]), np.append(-q[1:], self._zeros[1]))

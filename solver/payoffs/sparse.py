@@ -28,7 +28,7 @@ class SparseProducts:
             self._shards.down(sparse.multiply, *jobs)
             return
         for player, plan, out in products:
-            np.dot(*((-plan, self._dense) if player else (self._dense, plan)), out=out)
+            out[:] = -plan @ self._dense if player else self._dense @ plan
 
     def bound(self) -> float:
         return self._bound
