@@ -5,18 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from abstractions import InputError
 from abstractions.limits import SIZE_LIMIT
 
 
 def _count(text: str) -> int:
-    """As in 50000000, 50,000,000 or 5e7."""
-    number = float(re.sub(r",(?=\d{3}\b)", "", text))
-    if not 1 <= number < 1e18:
-        raise ValueError(text)
-    return int(number)
+    with suppress(ValueError):
+        if 1 <= (number := float(re.sub(r",(?=\d{3}\b)", "", text))) < 1e18:
+            return int(number)
+    raise BadParameter(f"Give a number from 1 up, as in 50000000 or 5e7, not {text[:40]!r}.")
 
 
 GameName = Annotated[

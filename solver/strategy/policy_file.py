@@ -15,7 +15,8 @@ from solver.strategy.strategy import Strategy
 from solver.strategy.translation import Translation, translate
 
 FORMAT, VERSION = "saddle-policy", 1
-SIGN = re.compile(rf'"{FORMAT}"|\A\s*{{\s*"(?:[^"\\]|\\.)*+"\s*:\s*(?:\[\s*\[|{{\s*"\d)')  # or a bare table
+# What tells the file from other JSON: its format, or else the start of a bare table.
+SIGN = re.compile(rf'"format"\s*:\s*"{FORMAT}"|\A\s*{{\s*"(?:[^"\\]|\\.)*+"\s*:\s*(?:\[\s*\[|{{\s*"\d)')
 
 
 def table(strategy: Strategy) -> tuple[str, dict[str, list[tuple[int, float]]]]:

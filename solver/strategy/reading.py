@@ -19,7 +19,8 @@ from solver.strategy.poker import reading as poker
 from solver.strategy.strategy import Strategy, label, require_strategy
 
 HEAD_BYTES = 100_000
-MEMORY_FACTOR = 3  # bytes that reading may take for each byte of an export
+# The bytes that reading may take for each byte of an export. These readers hold a whole document at once.
+MEMORY_FACTOR, DOCUMENT_FACTORS = 3, {general.read_json: 12, policy_file.read: 25, gambit.read: 40}
 
 
 def load_strategy(
@@ -49,7 +50,7 @@ def load_strategy(
                 )
         return strategy
     with open_input(path, "r") as file, place(path):
-        needed = INTERPRETER_BYTES + MEMORY_FACTOR * Path(path).stat().st_size
+        needed = INTERPRETER_BYTES + DOCUMENT_FACTORS.get(read, MEMORY_FACTOR) * Path(path).stat().st_size
         require_memory("Reading it", needed, None, "Export a part, and evaluate it with --base.")
         return read(file, Given(game, base, size_limit))
 
