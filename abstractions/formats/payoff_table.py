@@ -14,6 +14,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from abstractions.arrays import Floats
 from abstractions.errors import InputError
 from abstractions.general.from_matrix import matrix_game
 from abstractions.general.game import GeneralGame
@@ -24,6 +25,7 @@ SEPARATORS = "\t;|, "  # the comma comes late, because it may be a decimal mark
 
 # Wider than a number, so that a row of mistyped numbers is never taken for labels.
 _FIGURE = re.compile(r"[\W_]*+\d(?:[\W\d_]|e(?=[-+]?\d))*+|[-+]?(?:nan|inf|infinity)|#?n/?a|#\S+[!?]", re.I)
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.I)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -34,7 +36,10 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
     rows = ((line, cells[indent:]) for line, cells in _rows(text, separator))
     titles = [cells for _, cells in itertools.islice(rows, top)]
     first = next(rows)
-    header = titles[-1] if titles and len(titles[-1]) >= max(len(first[1]) - 1, 2) else None
+    headers = [cells for cells in titles if len(cells) >= max(len(first[1]) - 1, 2)]
+    if len(headers) > 1 and len(set(headers[-1][1:])) < len(set(headers[-2][1:])) == len(headers[-1]) - 1:
+        headers.pop()  # a row of units, or a rule
+    header = headers[-1] if headers else None
     if header is None and not first[1][0] and height > 1:
         header, first = first[1], next(rows)
     labelled = bool(header and not header[0]) or not _FIGURE.fullmatch(first[1][0] or "0")
@@ -59,8 +64,18 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
             f"The row of labels has {len(header)} cells, but line {first[0]} has {len(first[1])}. Give each "
             "column one label."
         )
-    columns = header[-count:] if header else None
-    return matrix_game(name, np.reshape(values, (-1, count)), labels, columns, size_limit=size_limit)
+    matrix, columns = np.reshape(values, (-1, count)), header[-count:] if header else []
+    _refuse_totals("row", labels, matrix)
+    _refuse_totals("column", columns, matrix.T)
+    return matrix_game(name, matrix, labels, columns, size_limit=size_limit)
+
+
+def _refuse_totals(side: str, labels: list[str], matrix: Floats) -> None:
+    if labels and _TOTAL.fullmatch(labels[-1]) and np.allclose(matrix[:-1].sum(axis=0), matrix[-1], 1e-3):
+        raise InputError(
+            f"The last {side}, {labels[-1]!r}, is the sum of the others. Remove it, or rename it if it is a "
+            "strategy."
+        )
 
 
 def _separator(text: str) -> str:

@@ -26,6 +26,7 @@ def read(tmp_path):
         ("My game,,\n\n1,-2.5,3\n0,5,-6\n", NUMBERED),
         (",a,b,c\nup,1,-2.5,3\ndown,0,5,-6\n", NAMED),
         ("sep=;\nTable 1: payoffs\nrow\\column;a;b;c\nup;1;-2.5;3\ndown;0;5;-6\n", NAMED),
+        (",a,b,c\n,chips,chips,chips\nup,1,-2.5,3\ndown,0,5,-6\n", NAMED),
         ("a,b,c\nup,1,-2.5,3\ndown,0,5,-6\n", NAMED),
         (",Title\n,,a,b,c\n,up,1,-2.5,3\n,down,0,5,-6\n", NAMED),
         ("a|b|c\n1|-2.5|3\n0|5|-6\n", (NUMBERED[0], NAMED[1])),
@@ -66,6 +67,8 @@ def test_one_row_or_column_is_a_matrix(read, text, matrix):
         ("1,000;2\n3;4\n", "line 1, column 1: .* decimals or thousands"),
         ("bid,1,2\n1,0,-1\n2,1,0\n", "line 2, column 1: .* leave the top left cell"),
         (",a,b,c\nx,1,2\n", "row of labels has 4 cells"),
+        ("a,1,2\nb,3,4\nTotal,4,6\n", "last row, 'Total', is the sum"),
+        ("a,b,sum\n1,2,3\n", "last column, 'sum', is the sum"),
         ('1,"2\n3,4\n', "stray quote"),
     ],
 )
