@@ -9,7 +9,7 @@ from typer import Option
 import abstractions
 from abstractions.files import check_writable
 from solver.cli import output
-from solver.cli.options import Abstraction, GameName, check_not_input
+from solver.cli.options import Abstraction, GameName, SizeLimit, check_not_input
 from solver.machine import INTERPRETER_BYTES, format_bytes, require_memory
 
 CURE = "Try a smaller game: in poker, fewer ranks, a lower cap or the lossless abstraction."
@@ -19,13 +19,14 @@ def matrices(
     name: GameName,
     out: Annotated[str, Option(metavar="FILE", help="FILE.npz for the matrices, or FILE.mps for the LP.")],
     abstraction: Abstraction = "lossless",
+    size_limit: SizeLimit = None,
 ) -> None:
     """Write the sequence form, A, E, F, e and f, or its linear program, for other tools."""
     from abstractions.formats.matrices import matrix_format, memory_bytes, write_matrices
 
     check_writable(out)
     check_not_input(out, name)
-    chosen, game = matrix_format(out), abstractions.load(name, abstraction)
+    chosen, game = matrix_format(out), abstractions.load(name, abstraction, size_limit=size_limit)
     job = f"Writing the matrices of {game.name}"
     require_memory(job, INTERPRETER_BYTES + memory_bytes(game), None, CURE)
     size, free = chosen.file_bytes(game), shutil.disk_usage(Path(out).resolve().parent).free

@@ -30,4 +30,5 @@ def test_a_general_game_is_written_but_never_over_itself(saddle):
     Path("game.csv").write_text("2,-1\n-1,1\n")
     assert saddle("matrices game.csv --out game.npz").code == 0
     assert saddle("matrices game.npz --out game.npz").refused("overwrite the input")
+    assert saddle("matrices game.csv --out other.npz --size-limit 3").refused("4 entries")
     assert lp_value(load("game.npz")) == pytest.approx(1 / 5)
