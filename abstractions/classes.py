@@ -1,26 +1,26 @@
-"""Hand classes: labellings of the deck in which hands with one label are played alike.
+"""Hand classes: labellings of the hands in which those with one label are played alike.
 
-A labelling has one integer for each card, and `IMPOSSIBLE` for the cards on the board.
+A labelling has one integer for each hand, and `IMPOSSIBLE` for those that cannot be held.
 """
+
+from functools import cache
 
 import numpy as np
 
 from abstractions.arrays import Floats, Ints
+from abstractions.matchup import Matchup
 
 IMPOSSIBLE = -1
 
 
 def split(classes: Ints, *marks: Ints | Floats) -> Ints:
     """Splits classes until their hands agree in every mark; numbers them in order of their first hand."""
-    numbers: dict[bytes, int] = {}
-    rows = np.column_stack([classes, *marks]).astype(np.int64)
-    possible = (classes != IMPOSSIBLE).tolist()
-    return np.array(
-        [
-            numbers.setdefault(row.tobytes(), len(numbers)) if live else IMPOSSIBLE
-            for row, live in zip(rows, possible, strict=True)
-        ]
-    )
+    possible = classes != IMPOSSIBLE
+    rows = np.ascontiguousarray(np.column_stack([classes, *marks])[possible], np.int64)
+    _, firsts, groups = np.unique(rows.view(f"V{8 * rows.shape[1]}").ravel(), True, True)
+    labels = np.full(len(classes), IMPOSSIBLE)
+    labels[possible] = np.argsort(np.argsort(firsts))[groups]
+    return labels
 
 
 def count(classes: Ints) -> int:
@@ -37,21 +37,36 @@ def members(classes: Ints) -> Floats:
     return (classes[:, None] == present(classes)).astype(np.float64)
 
 
+def gathered(classes: Ints) -> tuple[Ints, Ints, Ints]:
+    """The classes present, the hands sorted by class, and where each class begins among those."""
+    hands = np.argsort(classes, kind="stable")[np.count_nonzero(classes == IMPOSSIBLE) :]
+    labels, firsts = np.unique(classes[hands], return_index=True)
+    return labels, hands, firsts
+
+
 def representatives(classes: Ints) -> Ints:
     """The first hand of each class."""
     labels, firsts = np.unique(classes, return_index=True)
     return firsts[labels != IMPOSSIBLE]
 
 
-def refine(first: Ints, second: Ints, outcomes: Floats) -> tuple[Ints, Ints]:
+def refine(first: Ints, second: Ints, matchup: Matchup) -> tuple[Ints, Ints]:
     """The coarsest exact classes inside the given ones, by colour refinement.
 
-    `outcomes` holds whole numbers, with shape (kinds, player 1's hands, player 2's hands). At the end, all
-    hands of a class have the same sum of each kind over each of the opponent's classes.
+    At the end, all hands of a class meet the same weight of each of the opponent's classes, and win the same
+    against it. Each class and each distinct weight stands as a random 64-bit number, so one sum compares them
+    all, exactly but for a chance near 2⁻⁶⁴.
     """
+    colours, tints = _codes(len(first))
+    weights = [tints[np.unique(each, return_inverse=True)[1]] * (each > 0) for each in matchup.weights]
     while True:
         before = count(first), count(second)
-        first = split(first, *(outcomes @ members(second)))
-        second = split(second, *(outcomes.transpose(0, 2, 1) @ members(first)))
+        first = split(first, *matchup.against(colours[second] * weights[1]))
+        second = split(second, *matchup.against(colours[first] * weights[0]))
         if (count(first), count(second)) == before:
             return first, second
+
+
+@cache
+def _codes(hands: int) -> Ints:
+    return np.random.default_rng(0).integers(-(2**63), 2**63, (2, hands)) | 1

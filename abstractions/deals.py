@@ -1,24 +1,27 @@
 """The deal tree: boards up to symmetry, each with the players' hand classes."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from abstractions import classes
 from abstractions.arrays import Floats, Ints, starts
-from abstractions.cards import Board, Deck
+from abstractions.cards import Board
 from abstractions.classes import IMPOSSIBLE
-from abstractions.ranking import strengths
-from abstractions.rules import Rules
+from abstractions.matchup import Matchup
+from abstractions.wagers import PokerRules
 
 REDUCTIONS = ("lossless", "suits", "none")
 BUCKETS = "buckets"  # in place of a reduction: the classes are the partition's own
 
 # By player and round, a label for each real situation: shape (Deck.boards(round), hands).
 Partition = Sequence[Sequence[Ints]]
+Amounts = Callable[[NDArray[Any]], NDArray[Any]]  # by pair of hands, from their `Matchup.outcomes`
 
 
 class Face(NamedTuple):
@@ -26,7 +29,8 @@ class Face(NamedTuple):
 
     board: Board
     parent: "Face | None"
-    probability: float  # of any one pair of hands, together with one of the boards that this stands for
+    probability: float  # of a pair of hands of weight 1, together with one of the boards that this stands for
+    matchup: Matchup
     classes: tuple[Ints, Ints]  # numbered through the deal
 
 
@@ -34,10 +38,12 @@ class Face(NamedTuple):
 class Deal:
     """A node of the deal tree: one face, or where buckets span boards, all the faces that they link."""
 
-    deck: Deck
     faces: Sequence[Face]
     parent: "Deal | None"
-    showdown: bool
+
+    @property
+    def showdown(self) -> bool:
+        return self.faces[0].matchup.showdown
 
     @property
     def board(self) -> Board:
@@ -56,7 +62,7 @@ class Deal:
 
     def examples(self, player: int) -> tuple[Ints, Ints]:
         """A board and a hand for each class: shapes (classes, board cards) and (classes,)."""
-        faces, hands = np.divmod(self._firsts(player), len(self.deck))
+        faces, hands = np.divmod(self._firsts(player), len(self.faces[0].classes[player]))
         return np.array([face.board for face in self.faces], np.int64)[faces], hands
 
     def parent_classes(self, player: int) -> Ints:
@@ -72,11 +78,11 @@ class Deal:
 
     def nonzeros(self) -> Ints:
         """How many entries of each of `blocks` are not zero, without holding those."""
-        if len(self.faces) == 1:  # no larger than the deck
+        if len(self.faces) == 1:  # no larger than the hands
             return np.count_nonzero(self.blocks(), axis=(1, 2))
         parts: list[list[tuple[float, Ints, Ints]]] = [[] for _ in range(self.counts[0])]
         for probability, rows, columns, tally in self._tallies(lambda outcomes: outcomes):
-            for row, pairs in zip(rows, tally.astype(np.int16).swapaxes(0, 1), strict=True):
+            for row, pairs in zip(rows, tally.astype(np.int32).swapaxes(0, 1), strict=True):
                 parts[row].append((probability, columns, pairs))
         filled = np.zeros(1 + self.showdown, np.int64)
         for row in parts:  # summed in the order of `_summed`, so that the same wins and losses cancel
@@ -93,20 +99,21 @@ class Deal:
     def _firsts(self, player: int) -> Ints:
         return classes.representatives(np.concatenate([face.classes[player] for face in self.faces]))
 
-    def _summed(self, kinds: int, amounts: Callable[[Floats], Floats]) -> Floats:
+    def _summed(self, kinds: int, amounts: Amounts) -> Floats:
         """The expectation, by pair of classes, of some `amounts` that follow from the outcomes."""
         total = np.zeros((kinds, *self.counts))
         for probability, rows, columns, tally in self._tallies(amounts):
             total[:, rows[:, None], columns] += probability * tally
         return total
 
-    def _tallies(self, amounts: Callable[[Floats], Floats]) -> Iterator[tuple[float, Ints, Ints, Floats]]:
+    def _tallies(self, amounts: Amounts) -> Iterator[tuple[float, Ints, Ints, Floats]]:
         """Each face's probability, both players' classes on it, and the `amounts` summed by pair of those."""
         for face in self.faces:
-            rows, columns = map(classes.present, face.classes)
-            first, second = map(classes.members, face.classes)
-            outcomes = _outcomes(self.deck, face.board, self.showdown)
-            yield face.probability, rows, columns, first.T @ amounts(outcomes) @ second
+            (rows, first, tops), (columns, second, lefts) = map(classes.gathered, face.classes)
+            matchup = face.matchup
+            pairs = amounts(matchup.outcomes(first, second)) * matchup.weights[1][second]
+            by_column = np.add.reduceat(pairs, lefts, axis=2) * matchup.weights[0][first, None]
+            yield face.probability, rows, columns, np.add.reduceat(by_column, tops, axis=1)
 
 
 class DealTree:
@@ -116,12 +123,13 @@ class DealTree:
     apart are never merged. With `BUCKETS` for a reduction, all the others are. Buckets must not forget.
     """
 
-    def __init__(self, rules: Rules, reduction: str, partition: Partition = ()) -> None:
+    def __init__(self, rules: PokerRules, reduction: str, partition: Partition = ()) -> None:
         self._rules, self._reduction, self._partition = rules, reduction, partition
         deck = self._deck = rules.deck
-        symmetries = deck.relabellings()[: 1 if reduction == "none" else None]
-        self._symmetries = np.array([each for each in symmetries if preserves(deck, partition, each)])
-        self.rounds = [self._deals([self._face((), None, 1 / (len(deck) * (len(deck) - 1)))], None)]
+        renamings = deck.relabellings()[: 1 if reduction == "none" else None]
+        self._symmetries = np.array([each for each in renamings if preserves(rules, partition, each)])
+        self._hand_symmetries = deck.renamed_hands(self._symmetries)
+        self.rounds = [self._deals(self._next_faces(None, 0), None)]
         while len(self.rounds) < rules.rounds:
             self.rounds.append([child for parent in self.rounds[-1] for child in self._children(parent)])
 
@@ -136,9 +144,9 @@ class DealTree:
         local = np.array([face.classes[player] for deal in deals for face in deal.faces])
         first = np.repeat(self.class_starts(player, number)[:-1], [len(deal.faces) for deal in deals])
         labels = np.where(local == IMPOSSIBLE, local, local + first[:, None])
-        real = np.empty((len(deck.boards(number)), len(deck)), np.int32)
-        for renaming in self._symmetries:
-            real[deck.board_numbers(renaming[boards])[:, None], renaming] = labels
+        real = np.full((deck.board_count(number), len(deck.hands)), IMPOSSIBLE, np.int32)
+        for cards, hands in zip(self._symmetries, self._hand_symmetries, strict=True):
+            real[deck.board_numbers(cards[boards])[:, None], hands] = labels
         return real
 
     def parent_map(self, player: int, number: int) -> Ints:
@@ -150,58 +158,96 @@ class DealTree:
             [first[deal.parent] + deal.parent_classes(player) for deal in self.rounds[number]]
         )
 
-    def _orbits(self, board: Board) -> Ints:
-        """Classes of the cards that the symmetries which fix `board` can exchange."""
-        fixing = self._symmetries[(self._symmetries[:, board] == board).all(axis=1)]
-        return classes.split(_live(self._deck, board), fixing.min(axis=0))
+    def _fixing(self, board: Board) -> NDArray[np.bool_]:
+        """Which of the symmetries leave `board` as it is."""
+        numbers = (
+            self._deck.board_numbers(self._symmetries[:, board]) if board else np.zeros(len(self._symmetries))
+        )
+        return numbers == numbers[0]
 
     def _children(self, parent: Deal) -> list[Deal]:
-        return self._deals([child for face in parent.faces for child in self._next_faces(face)], parent)
+        faces = [child for face in parent.faces for child in self._next_faces(face, parent.stage + 1)]
+        return self._deals(faces, parent)
 
     def _deals(self, faces: list[Face], parent: Deal | None) -> list[Deal]:
         groups = _linked(faces) if self._reduction == BUCKETS else [[face] for face in faces]
-        return [Deal(self._deck, group, parent, self._is_last(group[0].board)) for group in groups]
+        return [Deal(group, parent) for group in groups]
 
-    def _next_faces(self, parent: Face) -> list[Face]:
-        orbits = self._orbits(parent.board)
-        unseen = len(self._deck) - len(parent.board) - 2
-        chances = parent.probability * classes.members(orbits).sum(axis=0) / unseen
-        return [
-            self._face((*parent.board, int(card)), parent, float(chance))
-            for card, chance in zip(classes.representatives(orbits), chances, strict=True)
-        ]
+    def _next_faces(self, parent: Face | None, stage: int) -> list[Face]:
+        """One for each family of boards that the symmetries exchange, unless no two hands can meet on it."""
+        deck, before = self._deck, parent.board if parent else ()
+        draws = deck.draws(before, stage)
+        boards = np.hstack([np.tile(np.array(before, np.int64), (len(draws), 1)), draws])
+        families = deck.board_numbers(self._symmetries[self._fixing(before)][:, boards]).min(axis=0)
+        _, firsts, sizes = np.unique(families, return_index=True, return_counts=True)
+        unseen = len(deck) - len(before) - 2 * deck.hole_cards
+        ways = math.comb(unseen, draws.shape[1]) if parent else _first_deals(self._rules)
+        faces = []
+        for board, size in zip(map(tuple, boards[firsts].tolist()), sizes.tolist(), strict=True):
+            matchup = Matchup(self._rules, board, showdown=stage == self._rules.rounds - 1)
+            if matchup.weights[0].any():
+                probability = (parent.probability if parent else 1) * size / ways
+                faces.append(
+                    Face(board, parent, probability, matchup, self._classes(board, stage, parent, matchup))
+                )
+        return faces
 
-    def _face(self, board: Board, parent: Face | None, probability: float) -> Face:
+    def _classes(self, board: Board, stage: int, parent: Face | None, matchup: Matchup) -> tuple[Ints, Ints]:
+        live = [np.where(weights > 0, 0, IMPOSSIBLE) for weights in matchup.weights]
+        labels = [
+            [rounds[stage][self._deck.board_numbers(np.array(board, np.int64))]] for rounds in self._partition
+        ] or [[], []]
         if self._reduction == BUCKETS:
-            pair = self._labels(0, board), self._labels(1, board)
-        elif self._reduction == "lossless" and self._is_last(board):
-            first, second = (self._known(player, board, parent) for player in (0, 1))
-            pair = classes.refine(first, second, _outcomes(self._deck, board, showdown=True))
-        else:
-            pair = (self._orbits(board),) * 2
-        return Face(board, parent, probability, pair)
-
-    def _known(self, player: int, board: Board, parent: Face | None) -> Ints:
-        """The classes that perfect recall and the partition force."""
-        marks = [parent.classes[player]] if parent else []
-        if self._partition:
-            marks.append(self._labels(player, board))
-        return classes.split(_live(self._deck, board), *marks)
-
-    def _labels(self, player: int, board: Board) -> Ints:
-        return self._partition[player][len(board)][self._deck.board_numbers(np.array(board, np.int64))]
-
-    def _is_last(self, board: Board) -> bool:
-        return len(board) == self._rules.rounds - 1
+            return labels[0][0], labels[1][0]
+        if (
+            self._reduction == "lossless" and matchup.showdown
+        ):  # start from what recall and the partition force
+            first, second = (
+                classes.split(live[p], *labels[p], *([parent.classes[p]] if parent else [])) for p in (0, 1)
+            )
+            return classes.refine(first, second, matchup)
+        orbits = self._hand_symmetries[self._fixing(board)].min(axis=0)
+        return classes.split(live[0], orbits), classes.split(live[1], orbits)
 
 
-def preserves(deck: Deck, partition: Partition, renaming: Ints) -> bool:
-    """Whether a renaming of suits leaves every label as it is."""
-    return all(
-        np.array_equal(labels, labels[deck.board_numbers(renaming[deck.boards(number)])][:, renaming])
+def _first_deals(rules: PokerRules) -> float:
+    """The total weight of the ways to deal both hands and the first round's board."""
+    deck = rules.deck
+    matchup = Matchup(rules, deck.shown, showdown=False)
+    boards = 1 if deck.shown else math.comb(len(deck) - 2 * deck.hole_cards, deck.board_cards[0])
+    if rules.weights is None:
+        return boards * float(matchup.weights[0] @ matchup.against(matchup.weights[1])[0])
+    hands = np.arange(len(deck.hands))  # pair by pair, since a sweep would round small weights away
+    return float(matchup.weights[0] @ matchup.outcomes(hands, hands)[0] @ matchup.weights[1])
+
+
+def possible(rules: PokerRules, player: int, stage: int) -> NDArray[np.bool_]:
+    """Whether the player can hold each hand on each board of a round: the shape of a class map."""
+    if rules.weights is None:
+        return rules.deck.possible(stage)
+    boards = rules.deck.boards(stage).tolist()
+    return np.array([Matchup(rules, board, showdown=False).weights[player] > 0 for board in boards])
+
+
+def preserves(rules: PokerRules, partition: Partition, renaming: Ints) -> bool:
+    """Whether a renaming of suits leaves both ranges, and every label, as they are."""
+    deck = rules.deck
+    hands = deck.renamed_hands(renaming)
+    return all(np.array_equal(weights, weights[hands]) for weights in rules.weights or ()) and all(
+        np.array_equal(labels, labels[deck.board_numbers(renaming[deck.boards(number)])][:, hands])
         for rounds in partition
         for number, labels in enumerate(rounds)
     )
+
+
+def joined(first: Partition, second: Partition) -> Partition:
+    """The partition that tells apart all that either does."""
+    if not (first and second):
+        return first or second
+    return [
+        [one.astype(np.int64) * (int(other.max()) + 2) + other for one, other in zip(*rounds, strict=True)]
+        for rounds in zip(first, second, strict=True)
+    ]
 
 
 def _linked(faces: Sequence[Face]) -> list[list[Face]]:
@@ -225,20 +271,3 @@ def _renumbered(faces: Sequence[Face]) -> list[Face]:
         for player in (0, 1)
     )
     return [face._replace(classes=(a, b)) for face, a, b in zip(faces, first, second, strict=True)]
-
-
-def _live(deck: Deck, board: Board) -> Ints:
-    """One class of all the hands that `board` leaves possible."""
-    live = np.zeros(len(deck), np.int64)
-    live[list(board)] = IMPOSSIBLE
-    return live
-
-
-def _outcomes(deck: Deck, board: Board, showdown: bool) -> Floats:
-    """Over pairs of real hands: 1 where both can be held, and at a showdown also the sign of the result."""
-    live = _live(deck, board) != IMPOSSIBLE
-    pairs = np.outer(live, live) * (1 - np.eye(len(deck)))
-    if not showdown:
-        return pairs[None]
-    strength = strengths(deck, board, "three-card" if len(board) == 2 else "standard")
-    return np.array([pairs, pairs * np.sign(strength[:, None] - strength)])

@@ -23,12 +23,14 @@ class Game(ABC):
     Attributes:
         abstraction: its name, with every option spelled out.
         lossy: whether bounds in this game need not hold in the `real` one.
+        locked: whether some play is fixed, so that best responses must keep to it.
         seconds: the time that making it took.
     """
 
     name: str
     abstraction: str = "none"
     lossy: bool = False
+    locked: bool = False
     seconds: float = 0.0
 
     def __new__(cls, *arguments: Any, **options: Any) -> "Game":
@@ -78,6 +80,16 @@ class Game(ABC):
     @abstractmethod
     def infoset_labels(self, player: int) -> Iterator[str]:
         """A label for each row of E (player 0) or F (player 1)."""
+
+    @property
+    def pot(self) -> float | None:
+        """The chips in the middle before anyone acts, in poker."""
+        return None
+
+    @property
+    def dead_money(self) -> float | None:
+        """A pot that is nobody's own, as in a hold'em spot. Payoffs count half of it as each player's."""
+        return None
 
     @property
     def real(self) -> "Game":

@@ -60,7 +60,7 @@ def _poker_game(name: str, abstraction: Spec, size_limit: int | None) -> Game:
         )
     else:
         rules, name = named_rules(name), name.strip().lower()
-    return PokerGame(rules, abstraction, name=name)
+    return PokerGame(rules, abstraction, name=name, size_limit=size_limit)
 
 
 def _general_game(name: str | Matrix, size_limit: int | None) -> Game:

@@ -6,15 +6,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from abstractions import sequence_form
-from abstractions.arrays import Ints
+from abstractions.arrays import Floats, Ints
 from abstractions.betting import Round, betting_rounds
-from abstractions.deals import BUCKETS, Deal, DealTree, Partition
+from abstractions.deals import BUCKETS, Deal, DealTree, Partition, joined
 from abstractions.errors import InputError, require_type
 from abstractions.game import Game
 from abstractions.groupings.spec import Spec, resolve
+from abstractions.limits import require_size
+from abstractions.locking import Locking
 from abstractions.payoff import BlockPayoff
 from abstractions.rules import Rules
 from abstractions.treeplex import Treeplex
+from abstractions.wagers import PokerRules
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -29,24 +32,29 @@ class PokerGame(Game):
 
     def __init__(
         self,
-        rules: Rules,
+        rules: PokerRules,
         abstraction: Spec = "lossless",
         *,
-        name: str = "limit poker",
+        name: str = "",
         partition: Partition = (),
+        size_limit: int | None = None,
     ) -> None:
-        require_type("rules", rules, Rules, 'For a game by name, use abstractions.load("leduc").')
+        require_type("rules", rules, PokerRules, 'For a game by name, use abstractions.load("leduc").')
         began = time.perf_counter()
-        self.rules, self.name = rules, name
+        self.rules, self.name = rules, name or ("limit poker" if isinstance(rules, Rules) else "hold'em")
+        if not partition:  # which would hold them all already
+            pairs = rules.deck.board_count(rules.rounds - 1) * len(rules.deck.hands)
+            require_size("pairs of a board and a hand", pairs, size_limit)
+        self.rounds = betting_rounds(rules)
+        self.locking, self.locked = Locking(rules), bool(rules.locks)
         self.abstraction, buckets = resolve(rules, abstraction)
         self.lossy = buckets is not None
         if buckets is None:
-            self.deals = DealTree(rules, self.abstraction, partition)
+            self.deals = DealTree(rules, self.abstraction, joined(partition, self.locking.partition))
         elif partition:
             raise InputError(f"A partition refines an exact reduction, which {self.abstraction} is not.")
         else:
             self.deals = DealTree(rules, BUCKETS, (buckets, buckets))
-        self.rounds = betting_rounds(rules)
         self.seconds = time.perf_counter() - began
 
     @property
@@ -56,6 +64,14 @@ class PokerGame(Game):
     @property
     def unit(self) -> float:
         return self.rules.unit
+
+    @property
+    def pot(self) -> float:
+        return 2 * self.rounds[0].start + sum(self.rounds[0].roots[0].put)
+
+    @property
+    def dead_money(self) -> float | None:
+        return None if isinstance(self.rules, Rules) else self.pot
 
     def boards(self) -> Iterator[tuple[Round, Deal]]:
         """Every deal with its betting round, in the order of the blocks after the first."""
@@ -114,8 +130,15 @@ class PokerGame(Game):
 
     @cached_property
     def treeplexes(self) -> tuple[Treeplex, Treeplex]:
-        first, second = (sequence_form.treeplex(self.deals, self.rounds, player) for player in (0, 1))
+        first, second = (
+            sequence_form.treeplex(self.deals, self.rounds, player)._replace(locks=self.locks(player))
+            for player in (0, 1)
+        )
         return first, second
+
+    def locks(self, player: int) -> Floats:
+        """See `Treeplex.locks`."""
+        return self.locking.probabilities(player, self.boards(), self.block_offsets[player])
 
     @cached_property
     def payoff(self) -> BlockPayoff:
@@ -136,12 +159,19 @@ class PokerGame(Game):
         yield "root"
         for situations, _ in self._situations(player):
             yield from situations
+        if self.locked:
+            locked = set(self.treeplexes[player].locked()[0].tolist())
+            yield from (
+                f"lock {label}" for at, label in enumerate(self.sequence_labels(player)) if at in locked
+            )
 
-    def _situations(self, player: int) -> Iterator[tuple[list[str], str]]:
+    def _situations(self, player: int) -> Iterator[tuple[list[str], tuple[str, ...]]]:
         deck = self.rules.deck
         for betting, deal in self.boards():
             boards, hands = (each.tolist() for each in deal.examples(player))
-            cards = [(deck.spell(board), deck.names[hand]) for board, hand in zip(boards, hands, strict=True)]
+            cards = [
+                (deck.spell(board), deck.hand_names[hand]) for board, hand in zip(boards, hands, strict=True)
+            ]
             for decision in betting.decisions_of(player):
                 histories = [line + decision.history for line in betting.histories]
                 yield (

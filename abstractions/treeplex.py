@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from abstractions.arrays import Ints, Records, starts, table
-from abstractions.betting import ENTRY
+from abstractions.arrays import Floats, Ints, Records, starts, table
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+ENTRY = -1  # in place of a parent: the player has not yet acted in this block
+FREE = -1.0  # in place of the probability of a locked action
 
 # A block covers sequences start:stop, rows first_row:stop_row of the decisions, and entries
 # entry:entry+width. Entries first_child:stop_child hang from its sequences.
@@ -29,6 +31,7 @@ class Treeplex(NamedTuple):
     decisions: Records  # of DECISION, parents first
     entries: Ints  # the sequence from which each copy of each block hangs
     levels: Ints  # blocks levels[k]:levels[k+1] do not depend on one another
+    locks: Floats = np.zeros(0)  # the fixed probability of each sequence's action, or FREE; empty if all are
 
     @property
     def size(self) -> int:
@@ -37,7 +40,7 @@ class Treeplex(NamedTuple):
     @property
     def constraints(self) -> int:
         """The rows of `constraint_matrix`."""
-        return 1 + int(self.decisions["width"].sum())
+        return 1 + int(self.decisions["width"].sum()) + len(self.locked()[0])
 
     @property
     def children(self) -> Ints:
@@ -45,16 +48,34 @@ class Treeplex(NamedTuple):
         return self.blocks["stop_child"] - self.blocks["first_child"]
 
     def constraint_matrix(self) -> "csr_array":
-        """E of `E x = e`: row 0 is the empty sequence, then a row for each information set."""
+        """E of `E x = e`: row 0 is the empty sequence, then a row for each information set.
+
+        A locked set has a further row for each action after its first: x = probability × parent.
+        """
         from scipy.sparse import csr_array
 
         columns, signs, lengths = [np.zeros(1, np.int64)], [np.ones(1)], [np.ones(1, np.int64)]
         for parent, first, actions, width, entry in self.decisions.tolist():
-            copies = np.arange(width)
-            parents = self.entries[entry + copies] if parent == ENTRY else parent + copies
+            copies, parents = np.arange(width), self._parents(parent, width, entry)
             children = first + copies[:, None] + width * np.arange(actions)
             columns.append(np.column_stack([parents, children]).ravel())
             signs.append(np.tile([-1.0] + [1.0] * actions, width))
             lengths.append(np.full(width, actions + 1))
-        rows = starts(np.concatenate(lengths))
+        sequences, parents = self.locked()
+        columns.append(np.column_stack([parents, sequences]).ravel())
+        signs.append(np.column_stack([-self.locks[sequences], np.ones(len(sequences))]).ravel())
+        rows = starts(np.concatenate([*lengths, np.full(len(sequences), 2)]))
         return csr_array((np.concatenate(signs), np.concatenate(columns), rows), (len(rows) - 1, self.size))
+
+    def locked(self) -> Ints:
+        """The locked sequences after the first of each set, and their parents: shape (2, sequences)."""
+        pairs = [np.zeros((2, 0), np.int64)]
+        for parent, first, actions, width, entry in self.decisions.tolist() if len(self.locks) else ():
+            later = np.flatnonzero(self.locks[first + width : first + actions * width] != FREE)
+            pairs.append(
+                np.array([first + width + later, self._parents(parent, width, entry)[later % width]])
+            )
+        return np.hstack(pairs)
+
+    def _parents(self, parent: int, width: int, entry: int) -> Ints:
+        return self.entries[entry : entry + width] if parent == ENTRY else np.arange(parent, parent + width)

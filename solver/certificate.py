@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -40,11 +40,16 @@ class Certificate:
         value: the expected payoff when the two strategies meet.
         lower: what player 1's strategy guarantees.
         upper: the most that player 2's strategy concedes.
+        ev: in a hold'em spot, the share of the pot that each player expects.
+        locked: whether the bounds are of a game with locks, to which best responses keep.
     """
 
     value: float
     lower: float
     upper: float
+    _: KW_ONLY
+    ev: tuple[float, float] | None = None
+    locked: bool = False
 
     @property
     def gap(self) -> float:
@@ -54,8 +59,12 @@ class Certificate:
     def exploitability(self) -> float:
         return self.gap / 2
 
-    def figures(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("value", "lower", "upper", "gap", "exploitability")}
+    def figures(self) -> dict[str, Any]:
+        extras = [name for name in ("ev", "locked") if getattr(self, name)]
+        return {
+            name: getattr(self, name)
+            for name in ("value", "lower", "upper", "gap", "exploitability", *extras)
+        }
 
 
 class Incumbents:
@@ -122,4 +131,6 @@ class Incumbents:
         x, y = self.plans
         value = float(x @ self._problem.utility(0, y, self._utility[0]))
         # The value lies between the bounds. Where rounding says otherwise, they give way.
-        return Certificate(value, min(self.lower, value), max(self.upper, value))
+        lower, upper = min(self.lower, value), max(self.upper, value)
+        ev = None if (pot := self._problem.game.dead_money) is None else (pot / 2 + value, pot / 2 - value)
+        return Certificate(value, lower, upper, ev=ev, locked=self._problem.game.locked)

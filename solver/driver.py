@@ -19,7 +19,7 @@ from solver.methods import options_of
 from solver.methods.base import Method, Stalled, State
 from solver.problem import Problem
 from solver.result import Point, Result, Status
-from solver.settings import Settings, require_positive
+from solver.settings import Settings, amount
 from solver.shards import Shards
 from solver.strategy.strategy import Strategy
 from solver.watch import Interrupt, Stopwatch, deferred_interrupt, stopwatch
@@ -36,8 +36,8 @@ def solve(
     game: Game,
     method: str | Method = "auto",
     *,
-    gap: float | None = None,
-    exploitability: float | None = None,
+    gap: float | str | None = None,
+    exploitability: float | str | None = None,
     max_iterations: int | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -46,6 +46,7 @@ def solve(
 ) -> Result:
     """Solves a game to a certified `gap` (or `exploitability`, which is half of it), in the game's units.
 
+    In poker either may be a share of the starting pot, such as `"0.1%"`.
     Under a lossy abstraction that is the gap within it, and the result's figures are the real game's.
 
     A limit, a stall or Ctrl-C ends the solve early. The result then holds the best strategies so far, and its
@@ -54,7 +55,7 @@ def solve(
     require_game(game)
     if progress is not None and not callable(progress):
         raise InputError(f"progress must be a function of one argument, not {progress!r}.")
-    require_positive("exploitability", exploitability)
+    gap, exploitability = amount("gap", gap, game), amount("exploitability", exploitability, game)
     if gap is not None and exploitability is not None:
         raise InputError("Give a gap or an exploitability, not both: the gap is twice the exploitability.")
     limit = parse_bytes(memory_limit) if isinstance(memory_limit, str) else memory_limit

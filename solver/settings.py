@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from abstractions import InputError
+from abstractions import Game, InputError
 from solver.machine import cores
 
 MAX_THREADS = 1024
@@ -30,6 +30,21 @@ class Settings:
     @property
     def thread_count(self) -> int:
         return self.threads or cores()
+
+
+def amount(name: str, given: float | str | None, game: Game) -> float | None:
+    """A target in the game's units, from a number or from a text such as `1e-6` or `0.1%` of the pot."""
+    if isinstance(given, str):
+        text = given.strip()
+        if text.endswith("%") and game.pot is None:
+            raise InputError(f"{game.name} has no pot to take {text[:40]} of. Give the {name} as a number.")
+        try:
+            given = float(text[:-1]) / 100 * (game.pot or 1) if text.endswith("%") else float(text)
+        except ValueError:
+            forms = "a number such as 1e-6, or a share of the pot such as 0.1%"
+            raise InputError(f"The {name} must be {forms}, not {text[:40]!r}.") from None
+    require_positive(name, given)
+    return given
 
 
 def require_positive(name: str, value: float | None) -> None:

@@ -3,10 +3,9 @@
 import numpy as np
 
 from abstractions.arrays import Ints, starts
-from abstractions.betting import ENTRY
 from abstractions.errors import InputError
 from abstractions.general.tree import Infosets
-from abstractions.treeplex import BLOCK, DECISION, Treeplex
+from abstractions.treeplex import BLOCK, DECISION, ENTRY, Treeplex
 
 
 def lay_out(sets: Infosets) -> tuple[Treeplex, Ints, Ints]:

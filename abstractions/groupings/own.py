@@ -23,7 +23,7 @@ def from_function(rules: Rules, function: BucketFunction) -> list[Ints]:
     for stage in range(rules.rounds):
         boards = [deck.spell(board) for board in deck.boards(stage).tolist()]
         for board, hand in np.argwhere(deck.possible(stage)).tolist():
-            grouping.put(stage, board, hand, function(boards[board], deck.names[hand]))
+            grouping.put(stage, board, hand, function(boards[board], deck.hand_names[hand]))
     return grouping.finish()
 
 
@@ -32,14 +32,10 @@ def from_file(rules: Rules, path: FilePath) -> list[Ints]:
     first_rows: dict[tuple[int, int, int], int] = {}
 
     @cache
-    def locate(text: str) -> tuple[int, int]:
-        board = deck.parse(text)
-        if len(board) >= rules.rounds:
-            raise InputError(
-                f"The board {text.strip()} belongs to round {len(board) + 1}, but this game has "
-                f"{rules.rounds}. Use a grouping that was made for this game."
-            )
-        return len(board), int(deck.board_numbers(np.array(board, np.int64)))
+    def locate(text: str) -> list[tuple[int, int]]:
+        """Each round that is played on a board, with the board's number."""
+        board = deck.parse_board(text)
+        return [(stage, int(deck.board_numbers(np.array(board, np.int64)))) for stage in deck.stages(board)]
 
     with open_input(path, "r") as file, place(path):
         table = Table(file, "a grouping", COLUMNS)
@@ -47,10 +43,12 @@ def from_file(rules: Rules, path: FilePath) -> list[Ints]:
             if not hand.strip():  # an empty row, a total or a note
                 continue
             with place(f"row {number}"):
-                cell = *locate(board), deck.parse_hand(hand)
-                if (first := first_rows.setdefault(cell, number)) != number:
-                    raise InputError(f"{_spell(deck, *cell)} is also in row {first}. List each hand once.")
-                grouping.put(*cell, " ".join(bucket.lower().split()) or None)
+                for cell in [(*where, deck.parse_hand(hand)) for where in locate(board)]:
+                    if (first := first_rows.setdefault(cell, number)) != number:
+                        raise InputError(
+                            f"{_spell(deck, *cell)} is also in row {first}. List each hand once."
+                        )
+                    grouping.put(*cell, " ".join(bucket.lower().split()) or None)
         return grouping.finish()
 
 
@@ -92,7 +90,7 @@ class _Grouping:
 
     def _require_recall(self, stage: int) -> None:
         deck, (boards, hands) = self._deck, np.nonzero(self._live[stage])
-        earlier_boards = deck.board_numbers(deck.boards(stage)[boards, :-1])
+        earlier_boards = deck.board_numbers(deck.boards(stage)[boards, : deck.length(stage - 1)])
         now, before = self._labels[stage][boards, hands], self._labels[stage - 1][earlier_boards, hands]
         first = np.unique(now, return_index=True)[1][now]  # the first hand of each hand's bucket
         if len(forgetful := np.flatnonzero(before != before[first])):
@@ -107,4 +105,4 @@ class _Grouping:
 
 
 def _spell(deck: Deck, stage: int, board: int, hand: int) -> str:
-    return describe(deck.names[hand], deck.spell(deck.boards(stage)[board]))
+    return describe(deck.hand_names[hand], deck.spell(deck.boards(stage)[board]))

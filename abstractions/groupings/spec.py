@@ -13,6 +13,7 @@ from abstractions.groupings import own
 from abstractions.groupings.gameshrink import gameshrink
 from abstractions.groupings.signals import SignalTree
 from abstractions.rules import Rules
+from abstractions.wagers import PokerRules
 
 Spec: TypeAlias = FilePath | own.BucketFunction
 
@@ -28,7 +29,13 @@ class Abstraction(NamedTuple):
     buckets: list[Ints] | None  # by round, with the shape of a class map; None for an exact reduction
 
 
-def resolve(rules: Rules, spec: Spec) -> Abstraction:
+def resolve(rules: PokerRules, spec: Spec) -> Abstraction:
+    if isinstance(spec, str) and spec.strip().lower() in REDUCTIONS:
+        return Abstraction(spec.strip().lower(), None)
+    if not isinstance(rules, Rules) or rules.locks:
+        raise InputError(
+            f"Hold'em spots and games with locks take only the exact abstractions: {', '.join(REDUCTIONS)}."
+        )
     if callable(spec):
         name = getattr(spec, "__name__", type(spec).__name__)
         return Abstraction(f"function {name}", own.from_function(rules, spec))

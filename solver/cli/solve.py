@@ -37,12 +37,14 @@ def solve(
         Option("--set", metavar="NAME=VALUE", help="A setting of the method, such as solver=highs for lp."),
     ] = None,
     gap: Annotated[
-        float | None,
+        str | None,
         Option(
-            metavar="G", help="Stop when the bounds are this close, in chips a hand or the file's own units."
+            metavar="G",
+            help="Stop when the bounds are this close: in chips a hand, in a file's own units, or as a share "
+            "of the pot, such as 0.1%.",
         ),
     ] = None,
-    exploitability: Annotated[float | None, Option(metavar="E", help="The same as a gap of twice E.")] = None,
+    exploitability: Annotated[str | None, Option(metavar="E", help="The same as a gap of twice E.")] = None,
     max_iterations: Annotated[int | None, Option(metavar="N", help="Stop after N iterations.")] = None,
     time_limit: Annotated[
         float | None, Option(metavar="SECONDS", help="Stop after this long, not counting compilation.")
@@ -142,8 +144,9 @@ def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
 def _first_decisions(strategy: Any) -> Table:
     from solver.cli.general import first_sets_table
     from solver.cli.opening import opening_table
+    from solver.strategy.poker.strategy import PokerStrategy
 
-    return first_sets_table(strategy) if strategy.kind == "general" else opening_table(strategy)
+    return opening_table(strategy) if isinstance(strategy, PokerStrategy) else first_sets_table(strategy)
 
 
 def _abstraction_facts(result: "Result") -> list[output.Fact]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from abstractions import Game
+from abstractions import Game, Spot
 from abstractions.general.game import GeneralGame
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Units:
 
 def units_of(subject: "Game | Strategy") -> Units:
     if (rules := getattr(subject, "rules", None)) is not None:
+        if isinstance(rules, Spot):
+            return Units(" chips", relative=(100 / rules.pot, "% of the pot"))
         chips, name = (max(rules.blinds), "big-blinds") if any(rules.blinds) else (rules.ante, "antes")
         return Units(" chips", " a hand", relative=(1000 / chips, f" milli-{name} a hand"))
     game = subject if isinstance(subject, Game) else subject.game()

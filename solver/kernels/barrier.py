@@ -5,13 +5,13 @@ feasible. The path is x∘s = μw. A Newton step satisfies s∘dx + x∘ds = tar
 stored. Kernels that add something up leave each block's part in `sums`.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from abstractions.arrays import Floats
 from solver.kernels.grids import registers
-from solver.kernels.jit import kernel
+from solver.kernels.jit import kernel, routine
 from solver.kernels.lanes import maximum, minimum, repeat, sqrt, total, where
-from solver.kernels.treeplex import Tree, actions_of, ascend, descend, parent_of
+from solver.kernels.treeplex import Tree, actions_of, ascend, descend, expectation, impose, parent_of
 
 # Iteration counts change little for a wide range around each of these.
 RIDGE = 3e-8  # of an information set's values; about √ε, since the factorisation squares it
@@ -34,12 +34,25 @@ class Iterate(NamedTuple):
     sums: Floats
 
 
+@routine
+def _settle(tree: Tree, decision: Any, now: Iterate) -> None:
+    """Each action of a locked set has its own multiplier, so any slacks are feasible, with u = Σθ(g + s)."""
+    g, s = actions_of(decision, now.residual), actions_of(decision, now.slack)
+    lock = actions_of(decision, tree.locks)
+    for i in range(registers(decision.width)):
+        u = expectation(g, lock, decision.actions, i) + expectation(s, lock, decision.actions, i)
+        for a in range(decision.actions):
+            g[a, i] = where(lock[0, i] > 0.0, u - s[a, i], g[a, i])
+
+
 @kernel
 def feasible_slacks(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) -> None:
     """Raises the slacks as little as makes them feasible: a best response with margins."""
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, now.residual):
             decision = tree.decisions[row]
+            if decision.locked:
+                _settle(tree, decision, now)
             g, s = actions_of(decision, now.residual), actions_of(decision, now.slack)
             above = parent_of(decision, now.residual, tree)
             for i in range(registers(decision.width)):
@@ -63,6 +76,8 @@ def linearise(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) 
         products = repeat(0.0)
         for row in ascend(tree, number, now.residual):
             decision = tree.decisions[row]
+            if decision.locked:
+                _settle(tree, decision, now)
             x, s, g = (
                 actions_of(decision, now.plan),
                 actions_of(decision, now.slack),
@@ -172,3 +187,5 @@ def advance(
                 share = above[0, i] / mass
                 for a in range(decision.actions):
                     x[a, i] *= share
+            if decision.locked:
+                impose(tree, decision, now.plan)

@@ -10,7 +10,7 @@ from solver.kernels.elementary import exp, log
 from solver.kernels.grids import grid, registers, window
 from solver.kernels.jit import inline, kernel
 from solver.kernels.lanes import WIDTH, maximum, repeat
-from solver.kernels.treeplex import Tree, actions_of, ascend, mixer, parent_of
+from solver.kernels.treeplex import Tree, actions_of, ascend, mixer, parent_of, rising
 
 
 def scratch_size(tree: Tree) -> int:
@@ -54,7 +54,7 @@ def soften(
     for number in range(stop - 1, first - 1, -1):
         _blend(tree, number, utility[0], utility[1], utility[2], out)
         for row in ascend(tree, number, out):
-            decision = tree.decisions[row]
+            decision = rising(tree, row, out)
             value, prior, kept = (
                 actions_of(decision, out),
                 actions_of(decision, centre),

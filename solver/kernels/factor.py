@@ -4,15 +4,16 @@ Within a merge, `own` is the actor's matrix (P for player 1), `other` the oppone
 the actor's classes as rows. Symmetric matrices keep only their lower triangle.
 """
 
+import math
 from typing import Any, NamedTuple
 
 from abstractions.arrays import Floats
 from abstractions.payoff import BlockPayoff
 from solver.kernels.grids import Grid, corner, grid, prefetch, streamed, transposed, window
 from solver.kernels.jit import inline, kernel, modes, routine
-from solver.kernels.lanes import WIDTH, Lanes, maximum, sqrt
+from solver.kernels.lanes import WIDTH, Lanes, maximum, repeat, sqrt, where
 from solver.kernels.payoff import leaf_matrix, slot_window
-from solver.kernels.riccati import ALONE, EDGE, ENTER, JOIN, LEAF, PAIR, SIDE, Riccati, kept, step_size
+from solver.kernels.riccati import ALONE, EDGE, ENTER, JOIN, LEAF, PAIR, SIDE, SOLE, Riccati, kept, step_size
 from solver.kernels.tiles import FULL, LOWER_LEFT, LOWER_RESULT, ROWS, multiply, tile_size
 
 PIVOT_FLOOR = 1e-14  # of the diagonal entry before elimination
@@ -21,11 +22,15 @@ PIVOT_FLOOR = 1e-14  # of the diagonal entry before elimination
 CURVATURE = 0  # d: the terminal actions together have P = diag(d)
 FIRST, SECOND = 1, 2  # and C = diag(FIRST) × one leaf's matrix + diag(SECOND) × the other's
 REST = 3  # a pivot without its d
-NOTES = 4
+LOCK = 4  # and the next row: the fixed shares of two branches, or 0 for a free class
+NOTES = 6
 
 TOTAL, RESULT = modes(2)  # the frames that hold the sum over a parent's boards, and one board
 FIXED, GROWING = modes(2)
 FETCH, SEND = modes(2)
+
+
+Sizes = tuple[int, int, bool]  # the actor's classes, the opponent's, and whether any may be locked
 
 
 class Frame(NamedTuple):
@@ -116,15 +121,41 @@ def _keep(rows: Grid, triangle: Grid, cross: Grid, mine: int, theirs: int) -> No
 
 
 @routine
-def _pair(frame: Frame, rows: Grid, notes: Grid, leaves: Any, shares: Grid, mine: int, theirs: int) -> None:
+def _note_locks(notes: Grid, locks: Floats, board: Any, step: Any, chunk: int) -> None:
+    for i in range(board.classes[step.player]):
+        first = second = repeat(0.0)
+        for slot in range(step.slot[0], step.locked):
+            share = maximum(slot_window(locks, board, step.player, slot)[i, chunk], 0.0)
+            if slot < step.slot[1]:
+                first += share
+            else:
+                second += share
+        scale = where(first > 0.0, 1.0 / (first + second), 0.0)
+        notes[LOCK, i], notes[LOCK + 1, i] = first * scale, second * scale
+
+
+@inline
+def _shares(notes: Grid, i: int, d1: Lanes, d2: Lanes, locked: bool) -> tuple[Lanes, Lanes, Lanes]:
+    """Θ, Θ̄ and 1/(d₁ + d₂) of branches with these curvatures. A locked class has its mix, and 0."""
+    inverse = 1.0 / (d1 + d2)
+    if not locked:
+        return d2 * inverse, d1 * inverse, inverse
+    held = notes[LOCK, i] > 0.0
+    first, second = where(held, notes[LOCK, i], d2 * inverse), where(held, notes[LOCK + 1, i], d1 * inverse)
+    return first, second, where(held, 0.0, inverse)
+
+
+@routine
+def _pair(frame: Frame, rows: Grid, notes: Grid, leaves: Any, shares: Grid, sizes: Sizes) -> None:
     """Merges two leaves. Here L is diagonal and U = 0."""
+    mine, theirs, locked = sizes
     (matrix1, chips1, curvature1), (matrix2, chips2, curvature2) = leaves
     for i in range(mine):
         d1, d2 = curvature1[i], curvature2[i]
-        inverse = 1.0 / (d1 + d2)
-        shares[0, i], shares[1, i], shares[2, i] = d2 * inverse, d1 * inverse, inverse
-        notes[CURVATURE, i] = d1 * d2 * inverse
-        notes[FIRST, i], notes[SECOND, i] = d2 * inverse * chips1, d1 * inverse * chips2
+        share1, share2, inverse = _shares(notes, i, d1, d2, locked)
+        shares[0, i], shares[1, i], shares[2, i] = share1, share2, inverse
+        notes[CURVATURE, i] = share1 * d1 * share1 + share2 * d2 * share2
+        notes[FIRST, i], notes[SECOND, i] = share1 * chips1, share2 * chips2
         root = sqrt(inverse)
         scale1, scale2 = root * chips1, root * chips2
         for j in range(theirs):
@@ -173,18 +204,19 @@ def _side(frame: Frame, rows: Grid, notes: Grid, leaves: Any, parts: Any, mine: 
 
 
 @routine
-def _join(frame: Frame, second: Frame, rows: Grid, notes: Grid, parts: Any, mine: int, theirs: int) -> None:
+def _join(frame: Frame, second: Frame, rows: Grid, notes: Grid, parts: Any, sizes: Sizes) -> None:
     """Merges two subtrees. With LLᵀ = P₁ + P₂, U = L⁻¹(P₁Θ - P₂Θ̄) and V = L⁻¹(C₂ - C₁):
 
     P = ΘP₁Θ + Θ̄P₂Θ̄ - UᵀU, C = ΘC₁ + Θ̄C₂ + UᵀV, Q = Q₁ + Q₂ + VᵀV.
+
+    A locked class gets an infinite pivot, so it moves nothing between the branches.
     """
+    mine, theirs, locked = sizes
     (own, other, cross), (shares, triangle, kept_v, kept_u) = frame, parts
     v, u = corner(rows, 0, mine), corner(rows, 0, mine + theirs)
     for i in range(mine):
-        inverse = 1.0 / (own[i, i] + second.own[i, i])
-        shares[0, i] = share1 = second.own[i, i] * inverse
-        shares[1, i] = share2 = own[i, i] * inverse
-        notes[CURVATURE, i] = 0.0
+        share1, share2, inverse = _shares(notes, i, own[i, i], second.own[i, i], locked)
+        shares[0, i], shares[1, i], notes[CURVATURE, i] = share1, share2, where(inverse > 0.0, 0.0, math.inf)
         for j in range(i + 1):
             p1, p2 = own[i, j], second.own[i, j]
             rows[j, i] = p1 + p2
@@ -234,18 +266,22 @@ def _exchange(scratch: Floats, side: int, frame: int, board: Any, ports: Grid, w
 
 @routine
 def _board(
-    scratch: Floats, system: Riccati, payoff: BlockPayoff, number: int, chunk: int, curvature: Any
+    scratch: Floats, system: Riccati, payoff: BlockPayoff, number: int, task: Any, curvature: Any, locks: Any
 ) -> None:
-    """Runs a board's steps, leaving its P, Q and C in frame RESULT."""
+    """Runs a task's steps on one board, leaving its P, Q and C in frame RESULT."""
     node, board, side = system.nodes[number], payoff.boards[number], system.side
-    notes, rows, at = grid(scratch, 0, side), grid(scratch, NOTES * side, 3 * side), node.store
-    for index in range(node.first_step, node.stop_step):
+    notes, rows = grid(scratch, 0, side), grid(scratch, NOTES * side, 3 * side)
+    chunk, at = task.chunk, system.places[node.place + task.root]
+    for index in range(task.first_step, task.stop_step):
         step = system.steps[index]
         mine, theirs = board.classes[step.player], board.classes[1 - step.player]
         frame = _frame(scratch, side, step.frame, step.player)
         one = _branch(payoff, board, step, 0, chunk, curvature[step.player])
         two = _branch(payoff, board, step, 1, chunk, curvature[step.player])
         parts = kept(system, step, board, at, chunk)
+        sizes = mine, theirs, step.locked > 0
+        if step.locked:
+            _note_locks(notes, locks[step.player], board, step, chunk)
         if step.kind == ENTER:
             ports = window(system.ports, node.ports + step.exit * board.lines, node.span, board.lines)
             _exchange(scratch, side, step.frame, board, corner(ports, 0, chunk), FETCH)
@@ -256,16 +292,19 @@ def _board(
             for i in range(mine):
                 notes[CURVATURE, i], notes[FIRST, i], notes[SECOND, i] = one.curvature[i], one.chips, 0.0
         elif step.kind == PAIR:
-            _pair(frame, rows, notes, (one, two), parts[0], mine, theirs)
+            _pair(frame, rows, notes, (one, two), parts[0], sizes)
         elif step.kind == ALONE:
             _clear(frame.other, theirs, theirs)
-            _pair(frame, rows, notes, (one, two), parts[0], mine, theirs)
+            _pair(frame, rows, notes, (one, two), parts[0], sizes)
             _alone(frame, notes, one.matrix, two.matrix, mine, theirs)
+        elif step.kind == SOLE:
+            _clear(frame.other, theirs, theirs)
+            _alone(frame, notes, one.matrix, one.matrix, mine, theirs)
         elif step.kind == SIDE:
             _side(frame, rows, notes, (one.matrix, two.matrix), parts, mine, theirs)
         elif step.kind == JOIN:
             second = _frame(scratch, side, step.frame + 1, step.player)
-            _join(frame, second, rows, notes, parts, mine, theirs)
+            _join(frame, second, rows, notes, parts, sizes)
         at += step_size(step, board)
 
 
@@ -291,15 +330,15 @@ def _lift(scratch: Floats, system: Riccati, node: Any, board: Any) -> None:
 
 @kernel
 def factor(
-    first: int, stop: int, scratch: Floats, system: Riccati, payoff: BlockPayoff, curvature: Any
+    first: int, stop: int, scratch: Floats, system: Riccati, payoff: BlockPayoff, curvature: Any, locks: Any
 ) -> None:
     """Factors the Newton system for the pair of diagonals `curvature`, over a range of tasks."""
     for index in range(stop - 1, first - 1, -1):
         task = system.tasks[index]
         _clear(_matrix(scratch, system.side, TOTAL, 0), 3 * system.side, system.side)
         for number in range(task.first, task.stop):
-            _board(scratch, system, payoff, number, task.chunk, curvature)
+            _board(scratch, system, payoff, number, task, curvature, locks)
             _lift(scratch, system, system.nodes[number], payoff.boards[number])
-        node = system.nodes[task.parent]
-        ports = window(system.ports, node.ports + task.chunk * WIDTH, node.span, WIDTH)
+        node, lines = system.nodes[task.parent], payoff.boards[task.first].lines
+        ports = corner(window(system.ports, node.ports + task.root * lines, node.span, lines), 0, task.chunk)
         _exchange(scratch, system.side, TOTAL, payoff.boards[task.parent], ports, SEND)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from abstractions.arrays import Floats, Ints
-from abstractions.betting import ENTRY
+from abstractions.treeplex import ENTRY
 from solver.kernels.jit import inline, kernel, routine
 from solver.kernels.treeplex import Tree
 

@@ -4,7 +4,17 @@ from abstractions.arrays import Floats
 from solver.kernels.grids import registers
 from solver.kernels.jit import kernel
 from solver.kernels.lanes import maximum, where
-from solver.kernels.treeplex import Tree, actions_of, ascend, descend, expectation, mixer, parent_of
+from solver.kernels.treeplex import (
+    Tree,
+    actions_of,
+    ascend,
+    descend,
+    expectation,
+    impose,
+    mixer,
+    parent_of,
+    rising,
+)
 
 
 @kernel
@@ -24,7 +34,7 @@ def update(
     """
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, values):
-            decision = tree.decisions[row]
+            decision = rising(tree, row, values)
             value, weight, regret = (
                 actions_of(decision, values),
                 actions_of(decision, mix),
@@ -46,7 +56,7 @@ def predict(
     """Sets `mix` to the regrets plus those that utilities `values` would add, given the new play below."""
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, values):
-            decision = tree.decisions[row]
+            decision = rising(tree, row, values)
             value, weight, regret = (
                 actions_of(decision, values),
                 actions_of(decision, mix),
@@ -86,3 +96,5 @@ def advance(
                 for a in range(decision.actions):
                     total[a, i] += share * reach[a, i]
                     reach[a, i] = above[0, i] * (maximum(weight[a, i], floor) * scale)
+            if decision.locked:
+                impose(tree, decision, plan)

@@ -20,16 +20,19 @@ ALONE = 4  # the same where there are none, which starts `frame`
 SIDE = 5  # merges the terminal actions, whose P is diagonal, with `frame`
 JOIN = 6  # merges `frame` with the next one
 RETURN = 7  # hands the decision to the action that led to it, `slot[1]`
+SOLE = 8  # one terminal action, which starts `frame`
+KINDS = 9
 
-# `slot` is the actor's first slot in each branch, and `theirs` the opponent's latest.
-STEP = table("kind", "player", "frame", "exit", "theirs", pairs=("slot", "leaf"))
+# `slot` is the actor's first slot in each branch, and `theirs` the opponent's latest; the entry of root k is
+# slot -1 - k. Where some hands may be locked, `locked` is the slot after the second branch, and otherwise 0.
+STEP = table("kind", "player", "frame", "exit", "theirs", "locked", pairs=("slot", "leaf"))
 
-# A board's steps; where its factor begins, in registers; where the frames from the next round begin in
-# `ports`, with `span` lines to each entry; and where its classes' parents begin in `origins`.
-NODE = table("first_step", "stop_step", "store", "ports", "span", pairs=("origin",))
+# A board's steps; where its roots are listed in `places`; where the frames from the next round begin in
+# `ports`, with `span` ways in to each entry; and where its classes' parents begin in `origins`.
+NODE = table("first_step", "stop_step", "place", "ports", "span", pairs=("origin",))
 
-# One register of lines of the boards first:stop, which are the children of `parent`.
-TASK = table("parent", "first", "stop", "chunk")
+# One register of lines of one root, with its steps, on the boards first:stop: the children of `parent`.
+TASK = table("parent", "first", "stop", "root", "first_step", "stop_step", "chunk")
 
 
 class Riccati(NamedTuple):
@@ -37,6 +40,7 @@ class Riccati(NamedTuple):
     nodes: Records  # numbered like the payoff's boards
     tasks: Records  # parents first
     origins: Ints
+    places: Ints  # where the factor of each board and root begins, in registers
     store: Floats  # the factor, by board, step and register of lines: the order in which solves read it
     ports: Floats
     side: int  # no board has more classes

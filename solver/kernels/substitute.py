@@ -7,7 +7,6 @@ change of q to the opponent's latest slot. Going down, the first slot brings the
 from typing import Any
 
 from abstractions.arrays import Floats
-from abstractions.betting import ENTRY
 from abstractions.payoff import BlockPayoff
 from solver.kernels.grids import AHEAD, Grid, corner, grid, registers, streamed, window
 from solver.kernels.jit import inline, kernel, routine
@@ -23,8 +22,9 @@ def scratch_size(side: int, lines: int) -> int:
 
 @inline
 def _slot(vectors: Any, trees: Any, board: Any, number: int, player: int, slot: int) -> Grid:
-    if slot == ENTRY:
-        return window(trees[player].roots, trees[player].blocks[number].entry, board.lines, board.lines)
+    if slot < 0:
+        entry = trees[player].blocks[number].entry + (-1 - slot) * board.classes[player] * board.lines
+        return window(trees[player].roots, entry, board.lines, board.lines)
     return slot_window(vectors[player], board, player, slot)
 
 
@@ -186,7 +186,7 @@ def sweep_up(
         node, board = system.nodes[number], payoff.boards[number]
         for player in range(2):
             ascend(trees[player], number, vectors[player])
-        at = node.store
+        at = system.places[node.place]
         for index in range(node.first_step, node.stop_step):
             step = system.steps[index]
             slots = _slots(vectors, trees, board, number, step)
@@ -213,7 +213,7 @@ def sweep_down(
         node, board = system.nodes[number], payoff.boards[number]
         for player in range(2):
             descend(trees[player], number, vectors[player])
-        at = node.store
+        at = system.places[node.place]
         for index in range(node.first_step, node.stop_step):
             at += step_size(system.steps[index], board)
         for index in range(node.stop_step - 1, node.first_step - 1, -1):

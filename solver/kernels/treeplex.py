@@ -10,34 +10,35 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from abstractions.arrays import Floats, Ints, Records
-from abstractions.betting import ENTRY
-from abstractions.treeplex import DECISION, Treeplex
+from abstractions.treeplex import DECISION, ENTRY, FREE, Treeplex
 from solver.kernels.grids import AHEAD, Grid, registers, streamed, window
 from solver.kernels.jit import inline, kernel, routine
 from solver.kernels.lanes import Lanes, maximum, repeat, where
 
 TINY = 1e-300
+LEAST_LOCKED = 1e-18  # in place of a locked 0: too small for a certificate to see, and it leaves an interior
 
 
 class Tree(NamedTuple):
     """The tables of a `Treeplex`, and the workspace through which its blocks meet."""
 
     blocks: Records
-    decisions: Records  # with one more column, `ahead`: how far on to prefetch
+    decisions: Records  # with `ahead`, how far on to prefetch, and `locked`, whether any of its sets is
     entries: Ints
     roots: Floats
+    locks: Floats
 
 
 def trees_of(plex: Treeplex) -> tuple[Tree, Tree]:
     """A tree for downward passes, and one for upward passes, which prefetch the other way."""
-    tables, roots = (
-        np.zeros((2, len(plex.decisions)), [*DECISION.descr, ("ahead", np.int64)]),
-        np.zeros(len(plex.entries)),
-    )
+    tables = np.zeros((2, len(plex.decisions)), [*DECISION.descr, ("ahead", np.int64), ("locked", np.int64)])
     tables[list(DECISION.fields or ())], tables["ahead"] = plex.decisions, [[AHEAD], [-AHEAD]]
-    return Tree(plex.blocks, tables[0], plex.entries, roots), Tree(
-        plex.blocks, tables[1], plex.entries, roots
-    )
+    locks = np.where(plex.locks == FREE, FREE, np.maximum(plex.locks, LEAST_LOCKED))
+    if len(locks):
+        tables["locked"] = np.logical_or.reduceat(locks != FREE, plex.decisions["first"])
+    roots = np.zeros(len(plex.entries))
+    down, up = (Tree(plex.blocks, table, plex.entries, roots, locks) for table in tables)
+    return down, up
 
 
 @inline
@@ -73,6 +74,35 @@ def descend(tree: Tree, number: int, reach: Floats) -> range:
     return range(block.first_row, block.stop_row)
 
 
+@routine
+def level(tree: Tree, decision: Any, values: Floats) -> None:
+    """Gives all actions of a locked set the value of its mix. Then no way of choosing among them matters."""
+    value, lock = actions_of(decision, values), actions_of(decision, tree.locks)
+    for i in range(registers(decision.width)):
+        mean = expectation(value, lock, decision.actions, i)
+        for a in range(decision.actions):
+            value[a, i] = where(lock[0, i] > 0.0, mean, value[a, i])
+
+
+@routine
+def impose(tree: Tree, decision: Any, plan: Floats) -> None:
+    """Makes the locked sets play their mix."""
+    reach, lock = actions_of(decision, plan), actions_of(decision, tree.locks)
+    above = parent_of(decision, plan, tree)
+    for a in range(decision.actions):
+        for i in range(registers(decision.width)):
+            reach[a, i] = where(lock[a, i] > 0.0, above[0, i] * lock[a, i], reach[a, i])
+
+
+@inline
+def rising(tree: Tree, row: int, values: Floats) -> Any:
+    """A decision of an upward pass, with its locked sets levelled."""
+    decision = tree.decisions[row]
+    if decision.locked:
+        level(tree, decision, values)
+    return decision
+
+
 @inline
 def mixer(weight: Grid, actions: int, i: int) -> tuple[Lanes, Lanes]:
     """(floor, scale) such that action a has probability `maximum(weight[a, i], floor) * scale`.
@@ -101,7 +131,7 @@ def best_response(first: int, stop: int, scratch: Floats, tree: Tree, values: Fl
     """Turns utilities into the values of best play after each sequence; `values[0]` is the game's."""
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, values):
-            decision = tree.decisions[row]
+            decision = rising(tree, row, values)
             value, above = actions_of(decision, values), parent_of(decision, values, tree)
             for i in range(registers(decision.width)):
                 best = value[0, i]
@@ -125,3 +155,5 @@ def normalise(first: int, stop: int, scratch: Floats, tree: Tree, weights: Float
                 floor, scale = mixer(weight, decision.actions, i)
                 for a in range(decision.actions):
                     reach[a, i] = above[0, i] * (maximum(weight[a, i], floor) * scale)
+            if decision.locked:
+                impose(tree, decision, plan)

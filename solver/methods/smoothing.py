@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from abstractions import Game
+from abstractions import Game, InputError
 from abstractions.arrays import Floats
 from solver.footprint import vector_bytes
 from solver.kernels.projection import knots_for, project
@@ -30,6 +30,8 @@ class IteratedSmoothing(Method):
     name = "smoothing"
 
     def start(self, problem: Problem, settings: Settings) -> "Smoothing":
+        if problem.game.locked:
+            raise InputError("smoothing cannot keep locks. Use ipm, egt, dcfr, cfr+, pcfr+ or lp.")
         return Smoothing(problem)
 
     def memory(self, game: Game, threads: int) -> int:

@@ -7,6 +7,8 @@ from typing import Any, Protocol
 
 from abstractions import Game
 from abstractions.general.game import GeneralGame
+from abstractions.poker import PokerGame
+from solver.newton.dense import DenseNewton
 from solver.newton.sparse import SparseNewton
 from solver.newton.tree import TreeNewton
 from solver.problem import Plans, Problem
@@ -33,4 +35,5 @@ class Newton(Protocol):
 def newton_for(game: Game) -> type[Newton]:
     if isinstance(game, GeneralGame):
         return SparseNewton
-    return TreeNewton
+    assert isinstance(game, PokerGame)
+    return DenseNewton if DenseNewton.suits(game) else TreeNewton

@@ -1,18 +1,18 @@
-"""The Newton system of limit poker, factored along the public tree."""
+"""The Newton system of poker with small blocks: factored along the tree, with betting lines as lanes."""
 
 import itertools
-from collections import Counter
 from typing import Any
 
 import numpy as np
 
-from abstractions.arrays import Records, starts
-from abstractions.betting import Decision, Round
+from abstractions.arrays import Floats, Ints, Records, starts
+from abstractions.betting import Round
 from abstractions.deals import Deal
 from abstractions.poker import PokerGame
 from solver.kernels import factor, riccati, substitute
 from solver.kernels.lanes import WIDTH
-from solver.kernels.riccati import ALONE, EDGE, ENTER, JOIN, LEAF, NODE, PAIR, RETURN, SIDE, STEP, TASK
+from solver.kernels.riccati import KINDS, NODE, TASK
+from solver.newton.program import Program, round_program
 from solver.payoffs.blocks import board_seconds
 from solver.problem import Plans, Problem
 from solver.shards import aligned
@@ -22,46 +22,45 @@ class TreeNewton:
     def __init__(self, problem: Problem) -> None:
         game, shards = problem.game, problem.shards
         assert isinstance(game, PokerGame)
-        programs = [_program(betting) for betting in game.rounds]
+        programs = _programs(game)
         stores, ports = _sizes(game, programs)
+        steps = [starts([len(root) for root in program]) for program in programs]
+        for earlier, later in itertools.pairwise(steps):
+            later += earlier[-1]
         nodes = np.zeros(len(stores), NODE)
-        nodes["store"], nodes["ports"] = starts(stores)[:-1], starts(ports)[:-1]
-        stage = np.array([deal.stage for _, deal in game.boards()])
-        steps = starts([len(program) for program in programs])
-        nodes["first_step"][1:], nodes["stop_step"][1:] = steps[stage], steps[stage + 1]
+        nodes["place"], nodes["ports"] = starts([len(store) for store in stores])[:-1], starts(ports)[:-1]
+        nodes["first_step"][1:], nodes["stop_step"][1:] = np.transpose(
+            [steps[deal.stage][[0, -1]] for _, deal in game.boards()]
+        )
         nodes["span"][1:] = [_span(betting) for betting, _ in game.boards()]
         origins = [deal.parent_classes(player) for _, deal in game.boards() for player in (0, 1)]
         nodes["origin"][1:] = starts([len(origin) for origin in origins])[:-1].reshape(-1, 2)
 
-        first_leaves = starts([len(betting.leaves) for betting in game.rounds])
-        for program, first_leaf in zip(programs, first_leaves, strict=False):
-            program["leaf"] += first_leaf
-        tasks, levels = _tasks(game)
-        side = _side(game)
+        tasks, work, levels = _tasks(game, steps, stores)
+        side, places = _side(game), starts(np.concatenate(stores))
         self._problem, self._payoff = problem, game.payoff
         self._system = riccati.Riccati(
-            np.concatenate(programs),
+            np.concatenate([root for program in programs for root in program]),
             nodes,
             tasks,
             np.concatenate(origins),
-            aligned(WIDTH * sum(stores)),
+            places,
+            aligned(WIDTH * int(places[-1])),
             aligned(sum(ports)),
             side,
         )
         shards.reserve(_scratch(game, programs))
-        before = starts(stores)
-        work = (before[tasks["stop"]] - before[tasks["first"]]) / _chunks(
-            game.payoff.boards["lines"][tasks["first"]]
-        )
         self._factoring = shards.schedule(work * (5.0 + side / 3), levels)
-        plex = game.treeplexes[0]
-        self._solving = shards.schedule(6.0 * np.array(stores) + 3 * plex.children, plex.levels)
+        plex, registers = game.treeplexes[0], np.array([store.sum() for store in stores])
+        self._solving = shards.schedule(6.0 * registers + 3 * plex.children, plex.levels)
 
     @staticmethod
     def memory(game: PokerGame, threads: int) -> int:
-        programs = [_program(betting) for betting in game.rounds]
+        programs = _programs(game)
         stores, ports = _sizes(game, programs)
-        return 8 * (WIDTH * sum(stores) + sum(ports) + threads * _scratch(game, programs))
+        return 8 * (
+            WIDTH * int(np.concatenate(stores).sum()) + sum(ports) + threads * _scratch(game, programs)
+        )
 
     @staticmethod
     def seconds(game: PokerGame) -> float:
@@ -69,7 +68,8 @@ class TreeNewton:
 
     def factor(self, curvature: Plans) -> None:
         problem = self._problem
-        problem.shards.up(factor.factor, (self._factoring, (self._system, self._payoff, curvature)))
+        locks = tuple(tree.locks for tree in problem.trees)
+        problem.shards.up(factor.factor, (self._factoring, (self._system, self._payoff, curvature, locks)))
 
     def solve(self, vectors: Plans) -> None:
         problem = self._problem
@@ -79,40 +79,12 @@ class TreeNewton:
         problem.shards.down(substitute.sweep_down, job)
 
 
-def _program(betting: Round) -> Records:
-    """The steps that merge a round's branches into frame RESULT, children first."""
-    decisions = {decision.history: decision for decision in betting.decisions}
-    leaves = {leaf.history: number for number, leaf in enumerate(betting.leaves)}
-    exits = {way.history: number for number, way in enumerate(betting.exits)}
-    steps: list[tuple[Any, ...]] = []
-
-    def visit(decision: Decision, frame: int) -> None:
-        def emit(kind: int, slots: list[int], at: int = frame, way: int = 0) -> None:
-            theirs, pair = decision.last[1 - decision.player], (ends[0], ends[-1]) if ends else (0, 0)
-            steps.append((kind, decision.player, at, way, theirs, (slots[0], slots[-1]), pair))
-
-        after = {
-            slot: decision.history + action for slot, action in enumerate(decision.actions, decision.first)
-        }
-        terminal = [slot for slot in after if after[slot] in leaves]
-        onward = [slot for slot in after if after[slot] not in leaves]
-        ends = [leaves[after[slot]] for slot in terminal]
-        for at, slot in enumerate(onward, frame):
-            if after[slot] in exits:
-                emit(ENTER, [slot], at, exits[after[slot]])
-            else:
-                visit(decisions[after[slot]], at)
-            emit(EDGE, [slot], at)
-        for k in reversed(range(len(onward) - 1)):
-            emit(JOIN, onward[k : k + 2], frame + k)
-        if terminal:
-            emit(LEAF if len(terminal) == 1 else PAIR if onward else ALONE, terminal)
-        if terminal and onward:
-            emit(SIDE, [terminal[0], onward[0]])
-        emit(RETURN, [(terminal or onward)[0], decision.last[decision.player]])
-
-    visit(betting.decisions[0], factor.RESULT)
-    return np.array(steps, STEP)
+def _programs(game: PokerGame) -> list[Program]:
+    first_leaves = starts([len(betting.leaves) for betting in game.rounds]).tolist()
+    return [
+        round_program(betting, first_leaves[stage], game.locking.decisions(stage))
+        for stage, betting in enumerate(game.rounds)
+    ]
 
 
 def _chunks(lines: Any) -> Any:
@@ -129,36 +101,42 @@ def _side(game: PokerGame) -> int:
     return max(max(deal.counts) for _, deal in game.boards()) | 1
 
 
-def _scratch(game: PokerGame, programs: list[Records]) -> int:
-    frames = 1 + max(int(program["frame"].max()) for program in programs)
-    side, lines = _side(game), game.rounds[-1].lines
+def _scratch(game: PokerGame, programs: list[Program]) -> int:
+    frames = 1 + max(int(root["frame"].max()) for program in programs for root in program)
+    side, lines = _side(game), max(betting.lines for betting in game.rounds)
     return max(factor.scratch_size(side, frames), substitute.scratch_size(side, lines))
 
 
-def _sizes(game: PokerGame, programs: list[Records]) -> tuple[list[int], list[int]]:
-    """For each board, the registers of its factor and the numbers in its ports."""
-    merges = [Counter(program[["kind", "player"]].tolist()) for program in programs]
-    stores, ports = [0], [0]
+def _sizes(game: PokerGame, programs: list[Program]) -> tuple[list[Ints], list[int]]:
+    """For each board, the registers of each root's factor, and the numbers in its ports."""
+    merges = [
+        np.array([np.bincount(2 * root["kind"] + root["player"], minlength=2 * KINDS) for root in program])
+        for program in programs
+    ]
+    stores, ports = [np.zeros(1, np.int64)], [0]
     for betting, deal in game.boards():
         first, second = counts = deal.counts
-        each = sum(
-            times * riccati.kept_registers(kind, counts[player], counts[1 - player])
-            for (kind, player), times in merges[deal.stage].items()
-        )
-        stores.append(each * _chunks(betting.lines))
+        kept = [
+            riccati.kept_registers(kind, counts[p], counts[1 - p]) for kind in range(KINDS) for p in (0, 1)
+        ]
+        stores.append(merges[deal.stage] @ kept * _chunks(betting.lines))
         ports.append((first**2 + second**2 + first * second) * _span(betting))
     return stores, ports
 
 
-def _tasks(game: PokerGame) -> tuple[Records, list[int]]:
-    """The factorisation's tasks, and where each round's begin."""
+def _tasks(game: PokerGame, steps: list[Ints], stores: list[Ints]) -> tuple[Records, Floats, list[int]]:
+    """The factorisation's tasks, the registers that each keeps, and where each round's tasks begin."""
     numbers: dict[Deal | None, int] = {deal: number for number, (_, deal) in enumerate(game.boards(), 1)}
-    tasks, levels = [], [0]
-    for betting, deals in zip(game.rounds, game.deals.rounds, strict=True):
+    tasks, work, levels = [], [], [0]
+    for betting, deals, edges in zip(game.rounds, game.deals.rounds, steps, strict=True):
+        chunks = _chunks(betting.lines)
         for parent, family in itertools.groupby(deals, lambda deal: deal.parent):
             boards = [numbers[deal] for deal in family]
-            tasks += [
-                (numbers.get(parent, 0), boards[0], boards[-1] + 1, k) for k in range(_chunks(betting.lines))
-            ]
+            registers = np.sum([stores[board] for board in boards], axis=0)
+            for root, chunk in itertools.product(range(len(betting.roots)), range(chunks)):
+                tasks.append(
+                    (numbers.get(parent, 0), boards[0], boards[-1] + 1, root, *edges[root : root + 2], chunk)
+                )
+                work.append(registers[root] / chunks)
         levels.append(len(tasks))
-    return np.array(tasks, TASK), levels
+    return np.array(tasks, TASK), np.array(work), levels

@@ -6,8 +6,10 @@ from typing import Any, Protocol
 from abstractions import Game
 from abstractions.arrays import Floats
 from abstractions.general.game import GeneralGame
+from abstractions.poker import PokerGame
 from solver.payoffs.blocks import BlockProducts
 from solver.payoffs.sparse import SparseProducts
+from solver.payoffs.sweeps import SweepProducts
 from solver.shards import Shards
 
 Product = tuple[int, Floats, Floats]  # a player, the opponent's plan, and where the player's utilities go
@@ -34,4 +36,5 @@ class Products(Protocol):
 def products_for(game: Game) -> type[Products]:
     if isinstance(game, GeneralGame):
         return SparseProducts
-    return BlockProducts
+    assert isinstance(game, PokerGame)
+    return SweepProducts if SweepProducts.suits(game) else BlockProducts

@@ -28,19 +28,25 @@ class BlockProducts:
         for betting, deal in self._game.boards():
             chances = deal.blocks()[0]
             bound = max(
-                bound, betting.chips.max() * max(chances.sum(axis=0).max(), chances.sum(axis=1).max())
+                bound,
+                abs(betting.chips).max(initial=0) * max(chances.sum(axis=0).max(), chances.sum(axis=1).max()),
             )
         return float(bound)
 
     @staticmethod
     def memory(game: PokerGame) -> int:
         blocks = sum(16 * deal.counts[0] * deal.counts[1] for _, deal in game.boards())
-        entries = sum(16 * betting.lines * sum(deal.counts) for betting, deal in game.boards())
-        return 2 * blocks + entries
+        return 2 * blocks + entry_bytes(game)
 
     @staticmethod
     def seconds(game: PokerGame) -> float:
         return board_seconds(game, 4, 0.1, 0)
+
+
+def entry_bytes(game: PokerGame) -> int:
+    """Of the tables through which the treeplexes' blocks meet, and of the locks."""
+    entries = sum(betting.lines * len(betting.roots) * sum(deal.counts) for betting, deal in game.boards())
+    return 16 * (entries + sum(game.sequences) * game.locked)
 
 
 def board_seconds(game: PokerGame, fixed: float, linear: float, square: float) -> float:

@@ -12,7 +12,7 @@ from solver.strategy.poker import tables as poker
 from solver.strategy.strategy import Strategy
 
 FORMAT, VERSION = "saddle", 1
-READERS = {"limit": poker.read, "general": general.read}  # by `Strategy.kind`
+READERS = {"limit": poker.read, "holdem": poker.read, "general": general.read}  # by the kind of game
 
 
 def check_destination(path: FilePath) -> None:
@@ -30,7 +30,7 @@ def save(strategy: Strategy, path: FilePath) -> None:
     """Writes the game, both players' strategies and the record of the solve to one file."""
     check_destination(path)
     contents = strategy.contents()
-    game = {"name": strategy.name, "kind": strategy.kind} | contents.game
+    game = {"name": strategy.name} | contents.game
     header = {"format": FORMAT, "version": VERSION, "game": game, "record": strategy.record} | contents.header
     with atomic_write(path) as file:
         write_archive(file, {HEADER: header, **contents.members})

@@ -3,7 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import IO, Any, ClassVar, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from abstractions.game import require_game
 class Contents(NamedTuple):
     """What a kind of strategy puts into a `.saddle` file."""
 
-    game: dict[str, Any]  # further fields of the header's `game`
+    game: dict[str, Any]  # further fields of the header's `game`, with its `kind`
     header: dict[str, Any]  # and of the header itself
     members: dict[str, Any]
 
@@ -54,7 +54,6 @@ class Strategy(ABC):
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
 
-    kind: ClassVar[str]  # as a `.saddle` file names it
     name: str
     record: dict[str, Any]
 

@@ -1,5 +1,4 @@
 import itertools
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -52,17 +51,6 @@ def test_two_cards_make_no_flush_or_straight():
     assert strength("2s2h") > strength("AsKs") == strength("AsKh") > strength("AsQs")
 
 
-def ordinary(cards):
-    """A tuple that is larger for the better poker hand of at most five (rank, suit) cards."""
-    counts = Counter(rank for rank, _ in cards)
-    ranks, shape = sorted(counts, key=lambda rank: (-counts[rank], -rank)), sorted(counts.values())[::-1]
-    if ranks == [12, 3, 2, 1, 0]:
-        ranks = [3, 2, 1, 0, -1]
-    straight = len(ranks) == 5 and ranks[0] - ranks[4] == 4
-    flush = len(cards) == 5 and len({suit for _, suit in cards}) == 1
-    return straight and flush, shape >= [3, 2], flush, straight, shape, ranks
-
-
 @pytest.mark.parametrize(("hole", "length"), [(2, 0), (2, 1), (1, 3), (2, 2), (1, 4), (2, 4), (2, 5), (2, 6)])
 @pytest.mark.parametrize(("ranks", "suits"), [("2345A", 3), ("9TJQKA", 2), ("QKA", 4), ("256789", 2)])
 def test_the_standard_ranking_is_that_of_the_best_five_cards(ranks, suits, hole, length):
@@ -75,6 +63,6 @@ def test_the_standard_ranking_is_that_of_the_best_five_cards(ranks, suits, hole,
             if not set(hand) & set(board):
                 held = [cards[card] for card in (*hand, *board)]
                 ours.append(number)
-                theirs.append(max(map(ordinary, itertools.combinations(held, min(5, len(held))))))
+                theirs.append(max(map(naive.ordinary, itertools.combinations(held, min(5, len(held))))))
     order = [made for made, _ in itertools.groupby(sorted(theirs))]
     np.testing.assert_array_equal(rankdata(ours, "dense"), [order.index(made) + 1 for made in theirs])

@@ -2,14 +2,16 @@ import numpy as np
 import pytest
 import scipy.linalg
 from hypothesis import assume, given
+from hypothesis import strategies as st
 
 from abstractions import Game, classes, load
+from solver.newton.dense import DenseNewton
 from solver.newton.tree import TreeNewton
-from tests.generators import seeds, small_rules
+from tests.generators import any_poker, locked_poker, seeds, small_rules
 from tests.twins import problem_of
 
 
-def check_against_a_dense_solve(game, seed, spread=2.0):
+def check_against_a_dense_solve(game, seed, spread=2.0, kind=TreeNewton):
     random = np.random.default_rng(seed)
     curvature = tuple(np.exp(spread * random.normal(size=size)) / 10 for size in game.sequences)
     vectors = tuple(random.normal(size=size) for size in game.sequences)
@@ -19,7 +21,7 @@ def check_against_a_dense_solve(game, seed, spread=2.0):
     system = np.block([[hessian, rows.T], [rows, np.zeros((len(rows),) * 2)]])
     expected = np.linalg.solve(system, np.concatenate([*vectors, np.zeros(len(rows))]))[: len(hessian)]
 
-    newton = TreeNewton(problem_of(game))
+    newton = kind(problem_of(game))
     newton.factor(curvature)
     newton.solve(vectors)
     np.testing.assert_allclose(np.concatenate(vectors), expected, atol=1e-9 * abs(expected).max())
@@ -30,6 +32,15 @@ def test_random_games(rules, seed):
     game = Game(rules)
     assume(game.sequences[0] < 500)
     check_against_a_dense_solve(game, seed)
+
+
+@pytest.mark.parametrize("kind", [TreeNewton, DenseNewton])
+@pytest.mark.parametrize("games", [any_poker, locked_poker], ids=["free", "locked"])
+@given(data=st.data())
+def test_blinds_stacks_spots_and_locks(kind, games, data):
+    game = Game(data.draw(games))
+    assume(sum(game.sequences) < 900)
+    check_against_a_dense_solve(game, data.draw(seeds), kind=kind)
 
 
 @pytest.mark.parametrize(

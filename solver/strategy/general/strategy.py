@@ -25,8 +25,6 @@ class GeneralStrategy(Strategy):
         behaviour: by player, the probability of each sequence's last action, in source order.
     """
 
-    kind = "general"
-
     name: str
     _game: GeneralGame = field(repr=False)
     behaviour: Sequence[Floats] = field(repr=False)

@@ -42,7 +42,9 @@ def contents(strategy: GeneralStrategy) -> Contents:
         arrays |= _packed("tree", TREE, game.tree)
     extremes = None if game.payoff_range is None else list(game.extremes)
     lengths = {name: len(array) for name, array in arrays.items()}
-    return Contents({"source": game.source, "payoff_range": extremes}, {"lengths": lengths}, arrays)
+    return Contents(
+        {"kind": "general", "source": game.source, "payoff_range": extremes}, {"lengths": lengths}, arrays
+    )
 
 
 def read(archive: Archive, header: dict[str, Any]) -> GeneralStrategy:

@@ -118,7 +118,7 @@ class Entries:
             return None
         return int(places[self._number[places if starts is None else starts[places]].argmin()])
 
-    def _spell(self, move: Move) -> tuple[str, str]:
+    def _spell(self, move: Move) -> tuple[str, tuple[str, ...]]:
         return self._meaning.spell(move.player, move.stage, move.column)
 
     def _error(self, at: int, message: str) -> InputError:

@@ -93,7 +93,7 @@ class Meaning:
         boards = self.deck.board_numbers(ways[:, list(group.board)])
         return np.unique(boards[:, None] * len(self.deck) + ways[:, list(group.hands)])
 
-    def spell(self, player: int, stage: int, column: int) -> tuple[str, str]:
+    def spell(self, player: int, stage: int, column: int) -> tuple[str, tuple[str, ...]]:
         """The history of a column, and all the actions there."""
         betting = self.rounds[stage]
         slot, line = divmod(column, betting.lines)

@@ -7,8 +7,9 @@ import numpy as np
 
 from abstractions import InputError, classes
 from abstractions.arrays import Floats, Ints
-from abstractions.betting import ENTRY, Decision, Round, betting_rounds
+from abstractions.betting import Decision, Round, betting_rounds
 from abstractions.cards import Board
+from abstractions.treeplex import ENTRY
 from solver.strategy.poker.strategy import PokerStrategy
 from solver.strategy.poker.suits import alike_suits, renamings
 
@@ -19,7 +20,7 @@ class Node(NamedTuple):
     player: int  # 1 or 2
     board: str
     history: str
-    actions: str
+    actions: tuple[str, ...]
     hand: list[str]  # the representative
     hands: list[str]  # all the members, with spaces between
     probabilities: list[list[float]]
@@ -100,7 +101,7 @@ class Nodes:
         hand, hands = [names[0] for names in members], [" ".join(names) for names in members]
         mix, plan = self._play(player, [labels[classes.representatives(groups)] for labels in path])
         spelled = deck.spell(board)
-        for history, line, (_, _, actions, first, last) in turns:
+        for history, line, (_, _, actions, first, last, *_) in turns:
             probabilities = mix[:, first : first + len(actions), line].tolist()
             reach = plan[:, last[player], line].tolist()
             yield Node(player + 1, spelled, history, actions, hand, hands, probabilities, reach)

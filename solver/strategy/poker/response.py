@@ -80,7 +80,7 @@ class _Choices:
     def _decisions(self) -> Iterator[tuple[Decision, slice, Floats]]:
         """Each decision with its slots, and by how much each of its actions falls short of the best."""
         for decision in self.betting.decisions_of(self.player):
-            slots = slice(decision.first, decision.first + len(decision.actions))
+            slots = decision.slots
             yield decision, slots, self.values[:, slots].max(axis=1, keepdims=True) - self.values[:, slots]
 
     def _gain(self, decision: Decision, number: int, line: int, best: int, chips: float) -> Gain:
@@ -90,7 +90,7 @@ class _Choices:
             self.player + 1,
             deck.spell(deck.boards(self.stage)[board]),
             self.betting.histories[line] + decision.history,
-            " ".join(deck.names[hand] for hand in np.flatnonzero(members[board])),
+            " ".join(deck.hand_names[hand] for hand in np.flatnonzero(members[board])),
             decision.actions[best],
             float(self.usual[number, decision.first + best, line]),
             chips,

@@ -6,10 +6,13 @@ from typing import IO, Any, Self
 
 import numpy as np
 
-from abstractions import Game, Rules
+from abstractions import Game
 from abstractions.arrays import Floats, Ints
 from abstractions.betting import Round, betting_rounds
+from abstractions.deals import joined
+from abstractions.locking import Locking
 from abstractions.poker import PokerGame
+from abstractions.wagers import PokerRules
 from solver.strategy.strategy import Contents, Part, Seat, Strategy, label
 
 
@@ -20,15 +23,13 @@ class PokerStrategy(Strategy):
     Attributes:
         name: the game's name.
         classes: by player and round, the class of each real board and hand, with shape
-            (`Deck.boards(round)`, cards). It is -1 where the hand is on the board.
+            (`Deck.boards(round)`, hands). It is -1 where the hand cannot be held.
         behaviour: by player and round, the probability of each action, with shape (classes, slots, lines).
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
 
-    kind = "limit"
-
     name: str
-    rules: Rules
+    rules: PokerRules
     classes: Sequence[Sequence[Ints]] = field(repr=False)
     behaviour: Sequence[Sequence[Floats]] = field(repr=False)
     record: dict[str, Any] = field(default_factory=dict, repr=False)
@@ -43,7 +44,7 @@ class PokerStrategy(Strategy):
             ]
             for player in (0, 1)
         ]
-        return cls(game.name, game.rules, game.class_maps(), behaviour)
+        return cls(game.name, game.rules, game.class_maps(), behaviour)._obeying(game.locking)
 
     @property
     def nbytes(self) -> int:
@@ -68,21 +69,17 @@ class PokerStrategy(Strategy):
         return isinstance(other, PokerGame | PokerStrategy) and other.rules == self.rules
 
     def common_game(self, other: Self) -> PokerGame:
-        partition = [
-            [ours.astype(np.int64) * theirs.size + theirs for ours, theirs in zip(*rounds, strict=True)]
-            for rounds in zip(self.classes, other.classes, strict=True)
-        ]
-        return PokerGame(self.rules, name=self.name, partition=partition)
+        return PokerGame(self.rules, name=self.name, partition=joined(self.classes, other.classes))
 
     def thresholded(self, threshold: float) -> Self:
         behaviour = [[table.copy() for table in tables] for tables in self.behaviour]
         for player, tables in enumerate(behaviour):
             for betting, table in zip(betting_rounds(self.rules), tables, strict=True):
                 for decision in betting.decisions_of(player):
-                    mix = table[:, decision.first : decision.first + len(decision.actions)]
+                    mix = table[:, decision.slots]
                     mix[mix < np.minimum(threshold, mix.max(axis=1, keepdims=True))] = 0
                 normalised(table, betting, player)
-        return replace(self, behaviour=behaviour, record={})
+        return replace(self, behaviour=behaviour, record={})._obeying(Locking(self.rules))
 
     def response(self, game: PokerGame, seat: Callable[[int], Seat], top: int) -> tuple[Strategy, list[Any]]:
         from solver.strategy.poker.response import respond
@@ -101,6 +98,14 @@ class PokerStrategy(Strategy):
         nodes = Nodes(self, *part)
         return lambda file: (json_format if as_json else csv_format).write(file, label(self), nodes)
 
+    def _obeying(self, locking: Locking) -> Self:
+        """Writes the locks into the behaviour, so that they show even where they are never reached."""
+        for where, held, mix in locking.fixed:
+            player, slots = where.decision.player, where.decision.slots
+            classes = np.unique(self.classes[player][where.stage][held])
+            self.behaviour[player][where.stage][classes, slots, where.line] = mix
+        return self
+
 
 def by_class(game: PokerGame, player: int, vector: Floats) -> list[Floats]:
     """A vector over a player's sequences, copied to a table for each round: shape (classes, slots, lines)."""
@@ -115,7 +120,7 @@ def by_class(game: PokerGame, player: int, vector: Floats) -> list[Floats]:
 def normalised(table: Floats, betting: Round, player: int) -> Floats:
     """Scales each decision of a behaviour table, in place, to sum to one; evenly where it sums to zero."""
     for decision in betting.decisions_of(player):
-        mix = table[:, decision.first : decision.first + len(decision.actions)]
+        mix = table[:, decision.slots]
         mix += ~mix.any(axis=1, keepdims=True)
         mix /= mix.sum(axis=1, keepdims=True)
     return table

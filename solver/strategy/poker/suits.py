@@ -16,8 +16,10 @@ def alike_suits(strategy: PokerStrategy) -> str:
     deck = strategy.rules.deck
     sets = {suit: suit for suit in SUITS[: deck.suits]}
     for first, second in itertools.combinations(SUITS[: deck.suits], 2):
-        exchange = renamings(deck, first + second)[1]
-        if first in sets and second in sets and preserves(deck, strategy.classes, exchange):
+        exchanges = renamings(deck, first + second)[1:]  # none, if that would change a given board
+        if {first, second} <= sets.keys() and any(
+            preserves(strategy.rules, strategy.classes, way) for way in exchanges
+        ):
             sets[first] += sets.pop(second)
     return " ".join(letters for letters in sets.values() if len(letters) > 1)
 

@@ -1,17 +1,19 @@
 """Poker in a `.saddle` file. Every axis of every array is labelled, and the reader goes by the labels."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from abstractions import InputError, Rules
+from abstractions import InputError
 from abstractions.arrays import Floats, Ints
 from abstractions.betting import Round, betting_rounds
 from abstractions.cards import Deck
+from abstractions.catalogue import rules_from_json, rules_to_json
 from abstractions.classes import IMPOSSIBLE
+from abstractions.deals import possible
 from abstractions.errors import describe, place
+from abstractions.wagers import PokerRules
 from solver.strategy.archive import HEADER, Archive
 from solver.strategy.documents import field
 from solver.strategy.poker.strategy import PokerStrategy
@@ -31,20 +33,23 @@ def contents(strategy: PokerStrategy) -> Contents:
             tables.append({"player": player + 1, "round": stage + 1, "size": len(behaviour)} | names | labels)
             arrays[names["classes"]] = np.asarray(strategy.classes[player][stage], np.int32)
             arrays[names["behaviour"]] = behaviour
-    return Contents({"rules": dataclasses.asdict(strategy.rules)}, {"tables": tables}, arrays)
+    kind, rules = rules_to_json(strategy.rules)
+    return Contents({"kind": kind, "rules": rules}, {"tables": tables}, arrays)
 
 
 def read(archive: Archive, header: dict[str, Any]) -> PokerStrategy:
     with place(HEADER):
-        rules = _rules(field(header["game"], "rules", dict))
+        rules = rules_from_json(header["game"]["kind"], field(header["game"], "rules", dict))
         entries = _entries(field(header, "tables", list), rules)
     classes: list[list[Ints]] = [[], []]
     behaviour: list[list[Floats]] = [[], []]
     rounds = betting_rounds(rules)
     for (player, stage), entry in sorted(entries.items()):
         with place(f"player {player + 1}, round {stage + 1}"):
+            _require_listed(entry, "boards", rules.deck.board_count(stage))
+            _require_listed(entry, "lines", rounds[stage].lines)
             labels, table = _table(archive, entry, _labels(rules.deck, rounds[stage], player, stage))
-            _check_classes(labels, len(table), rules.deck, stage)
+            _check_classes(labels, len(table), rules, player, stage)
             _check_behaviour(table, rounds[stage], player)
         classes[player].append(labels)
         behaviour[player].append(table)
@@ -56,20 +61,19 @@ def _labels(deck: Deck, betting: Round, player: int, stage: int) -> dict[str, li
     decisions = betting.decisions_of(player)
     return {
         "boards": [deck.spell(board) for board in deck.boards(stage).tolist()],
-        "hands": deck.names,
+        "hands": deck.hand_names,
         "moves": [f"{decision.history}:{action}" for decision in decisions for action in decision.actions],
         "lines": betting.histories,
     }
 
 
-def _rules(rules: dict[str, Any]) -> Rules:
-    names = [rule.name for rule in dataclasses.fields(Rules)]
-    if rules.keys() != set(names):
-        raise InputError(f"The rules must give exactly {', '.join(names)}.")
-    return Rules(**rules)
+def _require_listed(entry: dict[str, Any], axis: str, count: int) -> None:
+    """Stops rules that call for far more labels than the file has, before those are made."""
+    if count > 2 * (found := len(field(entry, axis, list))) + 100:
+        raise InputError(f"There are {found} {axis}, but these rules have {count}.")
 
 
-def _entries(tables: list[Any], rules: Rules) -> dict[tuple[int, int], dict[str, Any]]:
+def _entries(tables: list[Any], rules: PokerRules) -> dict[tuple[int, int], dict[str, Any]]:
     entries = {(field(table, "player", int) - 1, field(table, "round", int) - 1): table for table in tables}
     expected = {(player, stage) for player in (0, 1) for stage in range(rules.rounds)}
     if entries.keys() != expected or len(tables) != len(expected):
@@ -102,21 +106,21 @@ def _order(axis: str, found: list[Any], wanted: Sequence[str]) -> Ints:
     return np.array([places[label] for label in wanted])
 
 
-def _check_classes(classes: Ints, size: int, deck: Deck, stage: int) -> None:
-    live = deck.possible(stage)
+def _check_classes(classes: Ints, size: int, rules: PokerRules, player: int, stage: int) -> None:
+    deck, live = rules.deck, possible(rules, player, stage)
     wrong = np.where(live, (classes < 0) | (classes >= size), classes != IMPOSSIBLE)
     if wrong.any():
         board, hand = np.argwhere(wrong)[0]
-        right = f"from 0 to {size - 1}" if live[board, hand] else f"{IMPOSSIBLE}, as it is on the board"
+        right = f"from 0 to {size - 1}" if live[board, hand] else f"{IMPOSSIBLE}, as it cannot be held"
         raise InputError(
-            f"The class of {describe(deck.names[hand], deck.spell(deck.boards(stage)[board]))} is "
+            f"The class of {describe(deck.hand_names[hand], deck.spell(deck.boards(stage)[board]))} is "
             f"{classes[board, hand]}, but must be {right}."
         )
 
 
 def _check_behaviour(table: Floats, betting: Round, player: int) -> None:
     for decision in betting.decisions_of(player):
-        mix = table[:, decision.first : decision.first + len(decision.actions)]
+        mix = table[:, decision.slots]
         with np.errstate(all="ignore"):
             right = (mix >= 0).all(axis=1) & (abs(mix.sum(axis=1) - 1) <= TOLERANCE)
         if not right.all():

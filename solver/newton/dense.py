@@ -1,0 +1,206 @@
+"""The Newton system of poker with large blocks: the same recursion along the tree, a node at a time.
+
+Each node has three passes. `factor` gives its frame, `up` both players' linear terms, and `down` takes both
+players' steps into it.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from abstractions.arrays import Floats
+from abstractions.betting import Decision, Ending, Leaf
+from abstractions.deals import Deal
+from abstractions.poker import PokerGame
+from solver.kernels import merges
+from solver.kernels.lanes import WIDTH
+from solver.newton.merging import Frame, Merge, diagonal, full
+from solver.problem import PLAYERS, Plans, Problem
+
+Pair: TypeAlias = Sequence[Floats]  # a vector over each player's classes
+
+LEAST_CLASSES = 40  # below this, the calls from Python would cost more than half-empty registers do
+LEAST_THREADED = 150  # classes
+
+
+class DenseNewton:
+    def __init__(self, problem: Problem) -> None:
+        game = problem.game
+        assert isinstance(game, PokerGame)
+        self._root = _Grower(game, [tree.locks for tree in problem.trees]).chance(None, 0)
+        self._threads = problem.shards.threads if _side(game) >= LEAST_THREADED else 1
+        self._blas = ThreadpoolController()
+
+    @staticmethod
+    def suits(game: PokerGame) -> bool:
+        """Whether the blocks are large, or of some size and with too few lines to fill a register."""
+        return _side(game) > (LEAST_CLASSES if 2 * game.rounds[-1].lines <= WIDTH else 4 * LEAST_CLASSES)
+
+    @staticmethod
+    def memory(game: PokerGame, threads: int) -> int:
+        """The merges keep V, and all but those of two leaves L and U. A few frames are open at each depth."""
+        numbers = sum(
+            times * (mine * theirs + 2 * mine**2 * dense + 200)
+            for times, mine, theirs, dense in _merges(game)
+        )
+        return 8 * (
+            numbers
+            + sum(2 * deal.counts[0] * deal.counts[1] for _, deal in game.boards())
+            + 40 * _side(game) ** 2
+        )
+
+    @staticmethod
+    def seconds(game: PokerGame) -> float:
+        return sum(
+            times * (1 + 2.5 * dense) * (5e-5 + max(mine, theirs) * mine * (6e-9 + 2e-11 * theirs))
+            for times, mine, theirs, dense in _merges(game)
+        )
+
+    def factor(self, curvature: Plans) -> None:
+        with self._blas.limit(limits=self._threads, user_api="blas"):
+            self._root.factor(curvature)
+
+    def solve(self, vectors: Plans) -> None:
+        with self._blas.limit(limits=self._threads, user_api="blas"):
+            self._root.up(vectors)
+            vectors[0][0] = vectors[1][0] = 0.0
+            self._root.down(vectors, [np.zeros(1)] * 2)
+
+
+class _End:
+    def __init__(self, chips: float, block: Floats) -> None:
+        self._chips, self._block = chips, block
+
+    def factor(self, curvature: Plans) -> Frame:
+        return Frame([np.zeros(count) for count in self._block.shape], self._chips * self._block)
+
+    def up(self, vectors: Plans) -> list[Floats]:
+        return [np.zeros(count) for count in self._block.shape]
+
+    def down(self, vectors: Plans, steps: Pair) -> None:
+        pass
+
+
+class _Chance:
+    def __init__(self, counts: Sequence[int], children: list[tuple["_Node", list[np.ndarray]]]) -> None:
+        """Each child comes with the parents of both players' classes."""
+        self._counts, self._children = counts, children
+
+    def factor(self, curvature: Plans) -> Frame:
+        total = Frame([np.zeros((count, count)) for count in self._counts], np.zeros(self._counts))
+        for child, parents in self._children:
+            frame = child.factor(curvature)
+            merges.lift(frame.cross, *parents, False, total.cross)
+            for p in PLAYERS:
+                merges.lift(full(frame.squares[p]), parents[p], parents[p], True, total.squares[p])
+        return total
+
+    def up(self, vectors: Plans) -> list[Floats]:
+        totals = [np.zeros(count) for count in self._counts]
+        for child, parents in self._children:
+            for total, terms, places in zip(totals, child.up(vectors), parents, strict=True):
+                total += np.bincount(places, terms, len(total))
+        return totals
+
+    def down(self, vectors: Plans, steps: Pair) -> None:
+        for child, parents in self._children:
+            child.down(vectors, [steps[p][parents[p]] for p in PLAYERS])
+
+
+class _Choice:
+    """Merge k joins the actions up to k with action k + 1. So a fold and a call meet first, cheaply."""
+
+    def __init__(self, player: int, branches: list[tuple[slice, "_Node"]], locks: Floats) -> None:
+        """Each branch has the sequences of its action, and what follows."""
+        self._player, self._branches = player, branches
+        mix = np.maximum([locks[sequences] for sequences, _ in branches], 0.0)
+        self._merges = [
+            Merge(player, np.array([mix[:k].sum(axis=0), mix[k]]) if mix.any() else None)
+            for k in range(1, len(branches))
+        ]
+
+    def factor(self, curvature: Plans) -> Frame:
+        for k, (sequences, child) in enumerate(self._branches):
+            frame = child.factor(curvature)
+            diagonal(frame.squares[self._player])[:] += curvature[self._player][sequences]
+            total: Frame = self._merges[k - 1].factor(total, frame) if k else frame  # noqa: F821
+        return total
+
+    def up(self, vectors: Plans) -> list[Floats]:
+        me = self._player
+        branches = [child.up(vectors) for _, child in self._branches]
+        own, *rest = (
+            terms[me] + vectors[me][at] for terms, (at, _) in zip(branches, self._branches, strict=True)
+        )
+        other = np.sum([terms[1 - me] for terms in branches], axis=0)
+        for merge, second in zip(self._merges, rest, strict=True):
+            own, change = merge.up(own, second)
+            other += change
+        return [other, own] if me else [own, other]
+
+    def down(self, vectors: Plans, steps: Pair) -> None:
+        own, other = steps[self._player], steps[1 - self._player]
+        for k, (sequences, child) in reversed(list(enumerate(self._branches))):
+            own, step = self._merges[k - 1].down(own, other) if k else (own, own)
+            vectors[self._player][sequences] = step
+            child.down(vectors, [other, step] if self._player else [step, other])
+
+
+_Node: TypeAlias = _End | _Chance | _Choice
+
+
+class _Grower:
+    def __init__(self, game: PokerGame, locks: list[Floats]) -> None:
+        self._game, self._locks = game, locks
+        self._numbers = {deal: number for number, (_, deal) in enumerate(game.boards(), 1)}
+        self._blocks = {deal: deal.blocks() for deal in self._numbers}
+        self._children = defaultdict(list)
+        for deal in self._numbers:
+            self._children[deal.parent].append((deal, [deal.parent_classes(p) for p in PLAYERS]))
+
+    def chance(self, parent: Deal | None, way_in: int) -> _Chance:
+        betting = self._game.rounds[parent.stage + 1 if parent else 0]
+        root, line = divmod(way_in, betting.lines)
+        children = [
+            (self._node(deal, line, betting.roots[root]), parents) for deal, parents in self._children[parent]
+        ]
+        return _Chance(parent.counts if parent else (1, 1), children)
+
+    def _node(self, deal: Deal, line: int, node: Decision | Leaf) -> _Node:
+        betting = self._game.rounds[deal.stage]
+        if isinstance(node, Leaf):
+            if node.ending == Ending.CONTINUE:
+                return self.chance(deal, node.number * betting.lines + line)
+            return _End(betting.chips[node.number, line], self._blocks[deal][node.ending])
+        start = self._game.block_offsets[node.player][self._numbers[deal]] + line
+        width = deal.counts[node.player] * betting.lines
+        branches = [
+            (
+                slice(start + slot * width, start + (slot + 1) * width, betting.lines),
+                self._node(deal, line, child),
+            )
+            for slot, child in enumerate(node.children, node.first)
+        ]
+        return _Choice(node.player, branches, self._locks[node.player])
+
+
+def _side(game: PokerGame) -> int:
+    return max(max(deal.counts) for _, deal in game.boards())
+
+
+def _merges(game: PokerGame) -> list[tuple[int, int, int, bool]]:
+    """Kinds of merge: how many, the actor's and the opponent's classes, and whether they are not diagonal."""
+    kinds = []
+    for betting, deals in zip(game.rounds, game.deals.rounds, strict=True):
+        for player in PLAYERS:
+            decisions = betting.decisions_of(player)
+            pairs = sum(len(decision.endings) == 2 for decision in decisions)
+            for times, dense in ((pairs, False), (betting.slots[player] - len(decisions) - pairs, True)):
+                kinds += [
+                    (betting.lines * times, deal.counts[player], deal.counts[1 - player], dense)
+                    for deal in deals
+                ]
+    return kinds

@@ -1,0 +1,140 @@
+"""Merges two branches of a decision, for blocks of hundreds of hands, through BLAS and LAPACK.
+
+The formulas are those of `kernels/factor.py`. Only SciPy's BLAS is called, since NumPy's has its own
+threads, which would compete with it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import blas, lapack
+
+from abstractions.arrays import Floats
+from solver.kernels import merges
+
+BOOSTS = 10.0 ** np.arange(-15, 1)  # of the diagonal, tried in turn where rounding has made a pivot negative
+
+
+class Frame(NamedTuple):
+    """A subtree's matrices, which a merge may overwrite.
+
+    Attributes:
+        squares: P and Q, each as its lower triangle, or as a vector while it is diagonal.
+        cross: C, with player 1's classes as rows.
+    """
+
+    squares: list[Floats]
+    cross: Floats
+
+
+class Merge:
+    """Eliminates the step z that `player` moves from one branch to the next.
+
+    `locks` holds the two branches' fixed probabilities, with shape (2, classes), and 0 for a free class.
+    """
+
+    def __init__(self, player: int, locks: Floats | None) -> None:
+        self._player, self._sign, self._locks = player, -1.0 if player else 1.0, locks
+        self._free: NDArray[np.bool_] | bool = True if locks is None else locks[0] == 0
+        self._u: Floats | None = None
+
+    def factor(self, first: Frame, second: Frame) -> Frame:
+        me, p1, p2 = self._player, first.squares[self._player], second.squares[self._player]
+        diagonals = np.array([diagonal(p1), diagonal(p2)])
+        shares = (
+            diagonals[::-1] if self._locks is None else np.where(self._free, diagonals[::-1], self._locks)
+        )
+        self._shares = shares = shares / shares.sum(axis=0)
+        cross, v = (each.cross.T if me else each.cross for each in (first, second))
+        v -= cross
+        cross += shares[1, :, None] * v
+        if p1.ndim == p2.ndim == 1:
+            own = (shares * diagonals * shares).sum(axis=0)
+            self._root = self._free / np.sqrt(p1 + p2)
+            v *= self._root[:, None]
+        else:
+            own, total = full(p1), full(p2)
+            self._u = u = np.empty_like(own) if self._u is None else self._u
+            merges.combine(own, total, shares, u)
+            self._decompose(total, u, v)
+            _add_gram(own, u, -1.0)
+            _add_product(cross, u, v)
+            np.maximum(diagonal(own), 0.0, out=diagonal(own))
+        self._v, other = v, full(added(first.squares[1 - me], second.squares[1 - me]))
+        _add_gram(other, v, 1.0)
+        return Frame([other, own] if me else [own, other], first.cross)
+
+    def up(self, first: Floats, second: Floats) -> tuple[Floats, Floats]:
+        """From the branches' linear terms to the player's, and the change in the opponent's."""
+        self._w = w = self._divided((second - first) * self._free, 1)
+        own = self._shares[0] * first + self._shares[1] * second
+        return own if self._u is None else own + _times(self._u.T, w), -self._sign * _times(self._v.T, w)
+
+    def down(self, own: Floats, other: Floats) -> tuple[Floats, Floats]:
+        """From both players' steps into the merge to the player's into each branch."""
+        w = self._w + self._sign * _times(self._v, other)
+        z = self._divided(w if self._u is None else w + _times(self._u, own), 0)
+        return self._shares[0] * own - z, self._shares[1] * own + z
+
+    def _decompose(self, total: Floats, u: Floats, v: Floats) -> None:
+        """Factors `total` as LLᵀ, and divides `u` and `v` by L. A locked class is left out of all three."""
+        np.fill_diagonal(u, 0.0)  # by the choice of Θ
+        if self._locks is not None:
+            held = np.flatnonzero(self._locks[0])
+            total[held] = total[:, held] = u[held] = v[held] = 0.0
+            total[held, held] = 1.0
+        exact = diagonal(total).copy()
+        for boost in BOOSTS:
+            diagonal(total)[:] = exact * (1 + boost)
+            self._root, failed = lapack.dpotrf(total.T, clean=False)
+            if not failed:
+                break
+        for matrix in (u, v):
+            side = int(matrix.flags.c_contiguous)
+            blas.dtrsm(1.0, self._root, matrix.T if side else matrix, side, 0, 1 - side, overwrite_b=True)
+
+    def _divided(self, vector: Floats, transposed: int) -> Floats:
+        """By Lᵀ, or with `transposed` by L."""
+        return vector * self._root if self._u is None else blas.dtrsv(self._root, vector, trans=transposed)
+
+
+def diagonal(square: Floats) -> Floats:
+    """As a view."""
+    return square if square.ndim == 1 else square.reshape(-1)[:: len(square) + 1]
+
+
+def full(square: Floats) -> Floats:
+    return np.diag(square) if square.ndim == 1 else square
+
+
+def added(one: Floats, other: Floats) -> Floats:
+    """The sum of two squares, written over one of them."""
+    small, large = sorted((one, other), key=np.ndim)
+    target = large if small.ndim == 2 else diagonal(large)
+    target += small
+    return large
+
+
+def _fortran(matrix: Floats) -> tuple[Floats, int]:
+    """The matrix or its transpose, whichever BLAS takes without a copy, and whether it is the transpose."""
+    return (matrix, 0) if matrix.flags.f_contiguous else (matrix.T, 1)
+
+
+def _times(matrix: Floats, vector: Floats) -> Floats:
+    matrix, turned = _fortran(matrix)
+    return blas.dgemv(1.0, matrix, vector, trans=turned)
+
+
+def _add_gram(square: Floats, matrix: Floats, sign: float) -> None:
+    """square += sign × matrixᵀ matrix."""
+    matrix, turned = _fortran(matrix)
+    blas.dsyrk(sign, matrix, 1.0, square.T, trans=1 - turned, overwrite_c=True)
+
+
+def _add_product(out: Floats, left: Floats, right: Floats) -> None:
+    """out += leftᵀ right."""
+    if not out.flags.f_contiguous:
+        out, left, right = out.T, right, left
+    (left, turned_left), (right, turned_right) = _fortran(left), _fortran(right)
+    blas.dgemm(1.0, left, right, 1.0, out, 1 - turned_left, turned_right, overwrite_c=True)
