@@ -2,7 +2,7 @@
 
 import math
 import sys
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, InitVar, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -48,8 +48,16 @@ class Certificate:
     lower: float
     upper: float
     _: KW_ONLY
-    ev: tuple[float, float] | None = None
-    locked: bool = False
+    judged: InitVar[Game | None] = None
+
+    def __post_init__(self, judged: Game | None) -> None:
+        pot = judged.dead_money if judged else None
+        self.ev: tuple[float, float] | None
+        self.locked: bool
+        vars(self).update(
+            ev=None if pot is None else (pot / 2 + self.value, pot / 2 - self.value),
+            locked=judged is not None and judged.locked,
+        )
 
     @property
     def gap(self) -> float:
@@ -131,6 +139,4 @@ class Incumbents:
         x, y = self.plans
         value = float(x @ self._problem.utility(0, y, self._utility[0]))
         # The value lies between the bounds. Where rounding says otherwise, they give way.
-        lower, upper = min(self.lower, value), max(self.upper, value)
-        ev = None if (pot := self._problem.game.dead_money) is None else (pot / 2 + value, pot / 2 - value)
-        return Certificate(value, lower, upper, ev=ev, locked=self._problem.game.locked)
+        return Certificate(value, min(self.lower, value), max(self.upper, value), judged=self._problem.game)

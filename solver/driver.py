@@ -79,6 +79,7 @@ def solve(
         real = certify(Problem(game.real, shards), strategy) if game.lossy else certificate
         result = Result(
             **dataclasses.asdict(real),
+            judged=game,
             game=game.name,
             abstraction=game.abstraction,
             abstract_gap=certificate.gap if game.lossy else None,

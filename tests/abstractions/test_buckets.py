@@ -45,7 +45,10 @@ def test_boards_share_a_deal_only_where_buckets_link_them():
         return hand[0], board[:1] == "K"
 
     deals = load("leduc", bucket).deals.rounds[1]
-    assert [[deal.deck.spell(face.board) for face in deal.faces] for deal in deals] == [["Js", "Qs"], ["Ks"]]
+    assert [[face.matchup.deck.spell(face.board) for face in deal.faces] for deal in deals] == [
+        ["Js", "Qs"],
+        ["Ks"],
+    ]
 
 
 def test_a_bucket_for_every_real_hand_is_the_unreduced_game():

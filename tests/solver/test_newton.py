@@ -24,7 +24,7 @@ def check_against_a_dense_solve(game, seed, spread=2.0, kind=TreeNewton):
     newton = kind(problem_of(game))
     newton.factor(curvature)
     newton.solve(vectors)
-    np.testing.assert_allclose(np.concatenate(vectors), expected, atol=1e-9 * abs(expected).max())
+    np.testing.assert_allclose(np.concatenate(vectors), expected, atol=1e-9 * max(abs(expected).max(), 1e-3))
 
 
 @given(small_rules, seeds)

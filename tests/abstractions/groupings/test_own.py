@@ -57,7 +57,7 @@ def test_a_file_gives_the_same_however_it_was_saved(from_lines, saved):
         ),
         (lambda rows: [*rows[:-1], "Kh,Ks,"], "row 37: Ks on Kh has no bucket"),
         (lambda rows: [*rows, "Kh,Kh,x"], "row 38: Kh on Kh holds a card of the board"),
-        (lambda rows: [*rows, "KhQh,Js,x"], "row 38: .* round 3, but this game has 2"),
+        (lambda rows: [*rows, "KhQh,Js,x"], "row 38: .* too long: the boards of this game have 0 or 1 cards"),
         (lambda rows: [*rows, "Kh,As,x"], "row 38: 'As' .* is not a card"),
         (lambda rows: ["board,hand,group", *rows[1:]], "lacks bucket"),
         (lambda rows: [], "not a grouping"),

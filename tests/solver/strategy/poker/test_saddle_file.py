@@ -83,7 +83,7 @@ FAULTS = {
     "version is 2.*upgrade": lambda header, _: header.update(version=2),
     "not a strategy that Saddle wrote": lambda header, _: header.update(format="other"),
     "header.json.*'game'": lambda header, _: header.pop("game"),
-    "kind 'holdem'": lambda header, _: header["game"].update(kind="holdem"),
+    "kind 'stud'": lambda header, _: header["game"].update(kind="stud"),
     "rules must give exactly": lambda header, _: header["game"]["rules"].pop("cap"),
     "The ante must be": lambda header, _: header["game"]["rules"].update(ante=-1),
     "round 1: The moves lack 'crrr:f'": (lambda header, _: header["game"]["rules"].update(cap=3)),
