@@ -46,11 +46,14 @@ def search(
 
     def progress(so_far: "Result") -> None:
         nonlocal hint_due
-        best = f", best move {_named(state, so_far.line[:1])[0]}" if so_far.line else ""
-        output.say(f"depth {so_far.depth or 'unlimited'}: value {so_far.value:+.6g}{best}, {_effort(so_far)}")
         if hint_due and not so_far.exact:
             output.say("No --time-limit or --depth: searching until solved. Ctrl-C keeps the best so far.")
             hint_due = False
+        value = f"{'value' if so_far.exact else 'estimate'} {so_far.value:+.6g}"
+        best = f", best move {_named(state, so_far.line[:1])[0]}" if so_far.line else ""
+        output.say(
+            f"depth {'unlimited' if so_far.depth is None else so_far.depth}: {value}{best}, {_effort(so_far)}"
+        )
 
     result = solver.search.search(
         state,

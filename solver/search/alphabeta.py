@@ -14,7 +14,7 @@ from typing import NamedTuple
 from abstractions.general.tree import CHANCE, LEAF
 from solver.search.result import Finding
 from solver.search.run import Call, Run
-from solver.search.state import SIGN, Move, State, outcomes
+from solver.search.state import SIGN, Move, State, legal_moves, outcomes
 
 SLOW_GROWTH = 1.5  # passes that grow by less than this factor are spaced further apart
 
@@ -60,7 +60,7 @@ class AlphaBeta:
     def __init__(self, run: Run, features: Features) -> None:
         self.run, self.features = run, features
         self.table: OrderedDict[Hashable, Entry] = OrderedDict()
-        self.history: tuple[Counter[Move], ...] = Counter(), Counter()
+        self.history: tuple[Counter[Move], ...] = Counter(), Counter()  # cutoffs, by the size of the search
         low, high = (run.low, run.high) if features.bounds else (-math.inf, math.inf)
         self.bounds = {1: (low, high), -1: (-high, -low)}
 
@@ -97,13 +97,13 @@ class AlphaBeta:
         sign = SIGN[player]
         enough = min(beta, self.bounds[sign][1])
         if depth > 0:
-            best, moves = Finding(-math.inf, True), state.moves()
+            best, moves = Finding(-math.inf, True), legal_moves(state)
         else:  # quiescence: accept the estimate, or make a noisy move
             best = Finding(sign * self.run.estimate(state), False)
             moves = list(filter(state.noisy, state.moves())) if self.features.quiescence else []
             if best.value >= enough:
                 return best
-        all_proved = best.proved
+        all_proved, before = best.proved, self.run.nodes
         for move in self._ordered(moves, player, entry):
             window = max(alpha, best.value), beta
             value, proved, line = yield from self._seen_by(
@@ -115,7 +115,7 @@ class AlphaBeta:
                 if state is self.run.root:
                     self.run.suggest(best._replace(value=sign * value))
             if value >= enough:  # a lower bound rests on this move alone
-                self.history[player][move] += 1
+                self.history[player][move] += self.run.nodes - before
                 return best
         return best._replace(proved=all_proved)
 

@@ -7,7 +7,7 @@ from itertools import count
 from abstractions.general.tree import CHANCE, LEAF
 from solver.search.result import Finding, Line
 from solver.search.run import Run
-from solver.search.state import SIGN, Move, State
+from solver.search.state import SIGN, Move, State, legal_moves
 
 EXPLORATION = 1.0  # for payoffs that span 1
 MAX_NODES = 1_000_000  # after which the tree stops growing, and the simulations go on
@@ -66,7 +66,7 @@ class Tree:
             node.mean += (value - node.mean) / node.visits
 
     def _select(self, node: Node, state: State) -> Move:
-        if untried := [move for move in state.moves() if move not in node.children]:
+        if untried := [move for move in legal_moves(state) if move not in node.children]:
             return self.run.random.choice(untried)
         sign, spread, log = SIGN[node.turn], self.most - self.least or 1.0, math.log(node.visits)
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from abstractions.general.tree import CHANCE, LEAF
 from solver.search.result import Finding
 from solver.search.run import Call, Run, Stop
-from solver.search.state import SIGN, Move, State, outcomes
+from solver.search.state import SIGN, Move, State, legal_moves, outcomes
 
 MAX_POSITIONS = 2_000_000
 
@@ -46,7 +46,7 @@ class Induction:
     def _choose(self, state: State, depth: float) -> Call:
         sign, proved = SIGN[state.turn()], True
         best, choice = Finding(-sign * math.inf, False), None
-        for move in state.moves():
+        for move in legal_moves(state):
             found = yield self.value(state.child(move), depth - 1)
             proved &= found.proved
             if sign * found.value > sign * best.value:

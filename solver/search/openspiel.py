@@ -59,6 +59,8 @@ def adapt(state: Any) -> "OpenSpielState":
 class OpenSpielState(State):
     """A move is OpenSpiel's action number, and `raw` is its own state, for evaluation functions to read."""
 
+    longest_line = 4000  # each state holds its own history, so memory grows with the square
+
     def __init__(self, raw: Any, pictured: bool) -> None:
         self.raw, self._pictured, self._turn = raw, pictured, TURNS[raw.current_player()]
 

@@ -12,7 +12,7 @@ from abstractions.errors import place
 from abstractions.general.tree import LEAF
 from abstractions.loading import OPENSPIEL
 from solver.search import openspiel, trees
-from solver.search.state import Move, State
+from solver.search.state import Move, State, legal_moves
 
 LISTED = 500  # legal moves in a message
 
@@ -36,7 +36,7 @@ def position(game: Any, moves: str | Iterable[Move] = ()) -> State:
 
 def names(state: State) -> dict[Move, str]:
     """The name that `position` knows each move by: its label, or its number where that would not do."""
-    labels = {move: " ".join(state.label(move).split()) for move in state.moves()}
+    labels = {move: " ".join(state.label(move).split()) for move in legal_moves(state)}
     named = {move: label if label and label.isprintable() else str(move) for move, label in labels.items()}
     distinct = len(set(map(_bare, named.values()))) == len(named)
     return named if distinct else {move: str(move) for move in named}

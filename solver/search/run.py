@@ -10,10 +10,9 @@ from typing import Any
 from abstractions import InputError
 from abstractions.general.tree import CHANCE, LEAF
 from solver.search.result import Finding, Result, unrolled
-from solver.search.state import Move, State
+from solver.search.state import Move, State, legal_moves, outcomes
 
 PLAYOUTS = 4  # in the default estimate
-MAX_LINE = 200_000  # moves on one line
 
 # A recursive function that writes `(yield f(x))` for `f(x)`, so that Python's own stack stays shallow.
 Call = Generator[Any, Any, Finding]
@@ -41,7 +40,7 @@ class Run:
         self._began = time.perf_counter()
         self._deadline = self._began + (time_limit or math.inf)
         middle = self.low / 2 + self.high / 2 if self.bounded else min(max(0.0, self.low), self.high)
-        self.best = Finding(middle, False, (root.moves()[0], None) if root.turn() in (0, 1) else None)
+        self.best = Finding(middle, False, (legal_moves(root)[0], None) if root.turn() in (0, 1) else None)
 
     @property
     def bounded(self) -> bool:
@@ -52,7 +51,7 @@ class Run:
         self._check_clock()
 
     def recurse(self, call: Call) -> Finding:
-        stack, returned = [call], None
+        stack, returned, longest = [call], None, self.root.longest_line
         while True:
             try:
                 stack.append(stack[-1].send(returned))
@@ -62,7 +61,7 @@ class Run:
                 if not stack:
                     return end.value
                 returned = end.value
-            if len(stack) > MAX_LINE:
+            if len(stack) > longest:
                 raise Stop("memory_limit")
 
     def payoff(self, leaf: State) -> float:
@@ -71,8 +70,8 @@ class Run:
     def sample(self, state: State) -> Move:
         """A random move: by its probability for chance, and otherwise uniformly."""
         if state.turn() == CHANCE:
-            return self.random.choices(state.moves(), state.chances())[0]
-        return self.random.choice(state.moves())
+            return self.random.choices(*zip(*outcomes(state), strict=True))[0]
+        return self.random.choice(legal_moves(state))
 
     def estimate(self, state: State, playouts: int = PLAYOUTS) -> float:
         """Player 1's value, kept just inside the bounds so that a real win beats a likely one."""

@@ -15,6 +15,8 @@ SIGN = {0: 1, 1: -1, CHANCE: 1, LEAF: 1}  # turns player 1's value into that of 
 class State(ABC):
     """A position, which never changes. The first five methods are required."""
 
+    longest_line = 200_000  # a search holds every position of a line at once, and stops at this many
+
     @abstractmethod
     def turn(self) -> int:
         """0 for player 1, 1 for player 2, CHANCE, or LEAF once the game is over."""
@@ -52,9 +54,18 @@ class State(ABC):
         return str(move)
 
 
+def legal_moves(state: State) -> Sequence[Move]:
+    if not len(moves := state.moves()):
+        raise InputError("The game has a position with no moves that is not an ending. Check its rules.")
+    return moves
+
+
 def outcomes(state: State) -> list[tuple[Move, float]]:
     """Chance's moves, with their probabilities."""
-    return list(zip(state.moves(), state.chances(), strict=True))
+    moves, chances = legal_moves(state), state.chances()
+    if len(moves) != len(chances) or min(chances) < 0 or not abs(sum(chances) - 1) <= 1e-6:
+        raise InputError("Each of chance's moves needs a probability, and they must add up to 1.")
+    return list(zip(moves, chances, strict=True))
 
 
 def hidden(cause: str) -> InputError:

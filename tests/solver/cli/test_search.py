@@ -28,7 +28,7 @@ def test_tic_tac_toe(saddle):
     found = outcome.json
     assert (outcome.code, found["value"], found["exact"], found["status"]) == (0, 0, True, "solved")
     assert found["nodes"] < 11_000 and found["move"] == found["line"][0]
-    assert "depth 1: " in outcome.err and "depth 9: value +0," in outcome.err
+    assert "depth 1: estimate" in outcome.err and ": value +0," in outcome.err
     over = saddle("search openspiel:tic_tac_toe --moves", ",".join(found["line"]))
     assert "the game is over" in over.out and "(exact)" in over.out
 

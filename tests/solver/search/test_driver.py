@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from abstractions import InputError
-from solver.search import Features, position, run, search
+from solver.search import CHANCE, Features, position, run, search
 from tests.solver.search.games import Graph, Node, corridor, leaf
 
 METHODS = ["minimax", "alphabeta", "mcts"]
@@ -57,7 +57,7 @@ def test_a_finished_game(method):
 
 
 def test_an_endless_game_stops_at_the_longest_line(monkeypatch):
-    monkeypatch.setattr(run, "MAX_LINE", 100)
+    monkeypatch.setattr(Graph, "longest_line", 100)
     result = search(Graph([Node(0, (1,)), Node(1, (0,))]), features=Features(deepening=False))
     assert (result.status, result.move) == ("memory_limit", 0)
 
@@ -82,6 +82,15 @@ def test_bad_options(options, message):
 def test_false_bounds_are_refused():
     with pytest.raises(InputError, match="payoff of 2"):
         search(Graph([Node(0, (1,)), leaf(2)], limits=(-1, 1)))
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("broken", "message"), [(Node(1), "no moves"), (Node(CHANCE, (2, 2), (0.5, 0.6)), "add up to 1")]
+)
+def test_broken_rules_are_refused(method, broken, message):
+    with pytest.raises(InputError, match=message):
+        search(Graph([Node(0, (1,)), broken, leaf(0)]), method, evaluate=lambda _: 0)
 
 
 def test_the_example_game():
