@@ -19,8 +19,9 @@ from solver.strategy.poker import reading as poker
 from solver.strategy.strategy import Strategy, label, require_strategy
 
 HEAD_BYTES = 100_000
-# The bytes that reading may take for each byte of an export. These readers hold a whole document at once.
-MEMORY_FACTOR, DOCUMENT_FACTORS = 3, {general.read_json: 12, policy_file.read: 25, gambit.read: 40}
+# The bytes that reading may take for each byte of an export: more where it holds a whole document.
+MEMORY_FACTOR = 3
+DOCUMENT_FACTORS: dict[object, int] = {general.read_json: 12, policy_file.read: 25, gambit.read: 40}
 
 
 def load_strategy(
