@@ -40,7 +40,8 @@ def read(file: IO[str], given: Given) -> Strategy:
         for infoset, count in enumerate(sets.counts.tolist()):
             for action in range(count):
                 filling.add(player, infoset, action, next(probabilities))
-    return translation.strategy(filling.finish())
+    # In a set that play never reaches, Gambit may print probabilities that sum to less than one.
+    return translation.strategy(filling.finish(short=True))
 
 
 def _translate(subject: Game | Strategy) -> Translation:

@@ -11,7 +11,9 @@ from abstractions.general.layout import inverse
 from solver.strategy.strategy import Strategy, label
 
 # Only these names are loaded on a file's word. Some of OpenSpiel's games open a path that a parameter gives.
-_LOADABLE = re.compile(r"kuhn|leduc|openspiel:(?!.*(file|path|root|dir))[\w(),= -]+(\.\d[\w(),= -]*)*", re.I)
+_LOADABLE = re.compile(
+    r"kuhn|leduc|openspiel:(?!.*(file|path|root|dir))[\w(),;= -]+(\.\d[\w(),;= -]*)*", re.I
+)
 
 
 class Given(NamedTuple):

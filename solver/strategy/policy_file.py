@@ -77,7 +77,9 @@ def fill(filling: Filling, translation: Translation, player: int, infoset: int, 
     with place(repr(sets.labels[infoset][:200])):
         try:
             pairs = mix.items() if isinstance(mix, Mapping) else mix
-            probabilities = unique([(str(action), float(probability)) for action, probability in pairs])
+            probabilities = unique(
+                [(str(action).removesuffix(".0"), float(probability)) for action, probability in pairs]
+            )
         except (TypeError, ValueError, OverflowError):
             raise InputError(
                 "Expected each action once with its probability, as in [[0, 0.75], [1, 0.25]]."

@@ -10,18 +10,22 @@ from abstractions.errors import place
 from abstractions.files import FilePath, open_input, require_path
 from abstractions.formats.table import SUFFIXES
 from abstractions.game import require_game
+from abstractions.general.game import GeneralGame
 from solver.machine import INTERPRETER_BYTES, require_memory
 from solver.strategy import gambit, policy_file, saddle_file
 from solver.strategy.archive import MAGIC
 from solver.strategy.general import reading as general
+from solver.strategy.general.strategy import GeneralStrategy
 from solver.strategy.given import Given
 from solver.strategy.poker import reading as poker
 from solver.strategy.strategy import Strategy, label, require_strategy
 
+Reader = Callable[[IO[str], Given], Strategy]
+
 HEAD_BYTES = 100_000
 # The bytes that reading may take for each byte of an export: more where it holds a whole document.
 MEMORY_FACTOR = 3
-DOCUMENT_FACTORS: dict[object, int] = {general.read_json: 12, policy_file.read: 25, gambit.read: 40}
+DOCUMENT_FACTORS: dict[Reader, int] = {general.read_json: 12, policy_file.read: 25, gambit.read: 40}
 
 
 def load_strategy(
@@ -40,7 +44,7 @@ def load_strategy(
     if base is not None:
         require_strategy("base", base)
     with open_input(path) as file:
-        read = _reader(file.read(HEAD_BYTES), Path(path).suffix.lower())
+        read = _reader(file.read(HEAD_BYTES), Path(path).suffix.lower(), game or base)
     if read is None:
         strategy = saddle_file.load(path)
         for role, other in (("game given", game), ("base", base)):
@@ -56,25 +60,30 @@ def load_strategy(
         return read(file, Given(game, base, size_limit))
 
 
-def _reader(head: bytes, suffix: str) -> Callable[[IO[str], Given], Strategy] | None:
+def _reader(head: bytes, suffix: str, known: Game | Strategy | None) -> Reader | None:
     """Tells the forms of export apart by how they begin. None stands for a `.saddle` file."""
     if head.startswith(MAGIC):
         return None
-    text = head.decode("utf-8-sig", "replace")
-    if f'"{general.FORMAT}"' in text and suffix == ".json":
-        return general.read_json
+    text, as_json = head.decode("utf-8-sig", "replace"), suffix == ".json"
+    kinds = () if as_json else map(_kind_of_line, text.lower().splitlines())
+    kind = next(filter(None, kinds), None)
+    if kind == "gambit":
+        return gambit.read
     if policy_file.SIGN.search(text):
         return policy_file.read
-    if suffix == ".json":
-        return lambda file, given: poker.read(file, True, given.game, given.base)
-    for line in text.lower().splitlines():
-        words = set(re.findall(r"\w+", line))
-        if {"player", "history", "hand"} <= words:
-            break
-        if suffix in SUFFIXES and "infoset" in words and len(words.intersection(general.REQUIRED)) > 2:
-            return general.read_csv
-        if gambit.LINE.match(line):
-            return gambit.read
-    if suffix not in SUFFIXES:
+    if not as_json and suffix not in SUFFIXES:
         return None
-    return lambda file, given: poker.read(file, False, given.game, given.base)
+    if as_json:
+        kind = "general" if f'"{general.FORMAT}"' in text else "poker" if '"situations"' in text else None
+    if kind == "general" or (kind is None and isinstance(known, GeneralGame | GeneralStrategy)):
+        return general.read_json if as_json else general.read_csv
+    return lambda file, given: poker.read(file, as_json, given.game, given.base)
+
+
+def _kind_of_line(line: str) -> str | None:
+    words = set(re.findall(r"\w+", line))
+    if {"player", "history", "hand"} <= words:
+        return "poker"
+    if "infoset" in words and len(words.intersection(general.REQUIRED)) > 2:
+        return "general"
+    return "gambit" if gambit.LINE.match(line) else None

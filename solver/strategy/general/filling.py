@@ -30,19 +30,22 @@ class Filling:
             return
         raise InputError(f"Action {action + 1} of {describe(self._players[player], player, infoset)} {fault}")
 
-    def finish(self) -> list[Floats]:
-        """Each player's behaviour, whose sums miss one by no more than the file's rounding explains."""
-        allowed = rounding(np.concatenate(self._given))
-        return [self._whole(player, allowed) for player in (0, 1)]
+    def finish(self, short: bool = False) -> list[Floats]:
+        """Each player's behaviour, whose sums miss one by no more than the file's rounding explains.
 
-    def _whole(self, player: int, allowed: float) -> Floats:
+        With `short`, a sum may be anything below one.
+        """
+        allowed = rounding(np.concatenate(self._given))
+        return [self._whole(player, allowed, short) for player in (0, 1)]
+
+    def _whole(self, player: int, allowed: float, short: bool) -> Floats:
         sets, mix = self._players[player], self._given[player]
         mix[0] = 1
         absent = by_set(np.add, sets, np.isnan(mix) * 1.0) == sets.counts
         if self._base is not None:
             mix = np.where(spread(sets, absent * 1.0, 0), self._base[player], mix)
         sums = by_set(np.add, sets, mix)
-        if (right := abs(sums - 1) <= sets.counts * allowed + NOISE).all():
+        if (right := (sums - 1 if short else abs(sums - 1)) <= sets.counts * allowed + NOISE).all():
             return mix
         number = int(right.argmin())
         where = describe(sets, player, number)

@@ -9,6 +9,7 @@ from open_spiel.python.algorithms.exploitability import nash_conv
 import abstractions
 import solver
 from abstractions import InputError
+from solver.strategy.translation import translate
 from tests.solver.strategy.general.helpers import scattered
 
 DICE, BIDS = "liars_dice(dice_sides=3)", "goofspiel(num_cards=3,imp_info=True)"
@@ -98,3 +99,13 @@ def test_what_is_no_policy_of_the_game_is_refused():
             solver.from_openspiel(policy, leduc)
     with pytest.raises(InputError, match="not dict"):
         solver.from_openspiel({}, leduc)
+
+
+def test_legal_probabilities_become_weights():
+    policy = random_policy(pyspiel.load_game("leduc_poker"))
+    rows = zip(policy.action_probability_array, policy.legal_actions_mask, strict=True)
+    legal = dict(zip(policy.state_lookup, (mix[mask > 0] for mix, mask in rows), strict=True))
+    translation = translate(abstractions.load("leduc"))
+    strategy = solver.Strategy.from_weights(translation.game, translation.weights(legal))
+    compiled = policies.python_policy_to_pyspiel_policy(policy)
+    assert solver.evaluate(strategy).gap == near(pyspiel.nash_conv(policy.game, compiled))

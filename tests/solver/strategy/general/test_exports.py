@@ -134,3 +134,14 @@ def test_a_threshold_keeps_the_likeliest_and_certifies_what_is_written(bluff):
 def test_the_options_of_poker_are_refused(bluff, option):
     with pytest.raises(InputError, match=f"--{next(iter(option))} is for .* poker"):
         export(bluff[1], bluff[2], **option)
+
+
+def test_a_file_of_another_kind_is_named_for_what_it_is(bluff):
+    game, _, path = bluff
+    path.write_text("")
+    with pytest.raises(InputError, match="names the columns player, infoset"):
+        load_strategy(path, game)
+    for other in (path, path.with_suffix(".json")):
+        export(Strategy.uniform(abstractions.load("kuhn")), other)
+        with pytest.raises(InputError, match="is of poker"):
+            load_strategy(other, game)
