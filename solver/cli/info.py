@@ -1,7 +1,7 @@
 """`saddle info`."""
 
 import abstractions
-from abstractions import Game
+from abstractions import Game, Rules, Spot
 from abstractions.general.game import GeneralGame
 from abstractions.poker import PokerGame
 from solver.cli import output
@@ -36,13 +36,18 @@ def _rule_facts(game: Game) -> list[output.Fact]:
     if isinstance(game, GeneralGame):
         return [("game", game.name), *source_facts(game)]
     assert isinstance(game, PokerGame)
-    rules, deck = game.rules, game.rules.deck
-    bets = ", ".join(f"{bet:g}" for bet in rules.bets)
+    return [("game", game.name), *_poker_facts(game.rules), ("abstraction", game.abstraction)]
+
+
+def _poker_facts(rules: Rules | Spot) -> list[output.Fact]:
+    if isinstance(rules, Spot):
+        return [("board", rules.board), ("betting", f"no limit; pot {rules.pot:,}; stack {rules.stack:,}")]
+    deck, bets = rules.deck, ", ".join(f"{bet:g}" for bet in rules.bets)
+    blinds = "; blinds {:g} and {:g}".format(*rules.blinds) if any(rules.blinds) else ""
+    caps = ", ".join(map(str, rules.caps if len(set(rules.caps)) > 1 else rules.caps[:1]))
     return [
-        ("game", game.name),
         ("deck", f"{len(deck)} cards, {deck.names[0]} to {deck.names[-1]}"),
-        ("betting", f"ante {rules.ante:g}; bets {bets}; cap {rules.cap}"),
-        ("abstraction", game.abstraction),
+        ("betting", f"ante {rules.ante:g}{blinds}; bets {bets}; cap {caps}"),
     ]
 
 

@@ -25,3 +25,10 @@ def test_huge_games_are_counted_without_building(saddle, monkeypatch, arguments,
 def test_the_sizes_of_a_lossy_abstraction(saddle):
     sizes = saddle("info leduc --abstraction expectation:2,4 --json").json
     assert (sizes["abstraction"], sizes["classes"]) == ("expectation:2,4,seed=0", [2, 4])
+
+
+def test_a_holdem_spot_shows_its_board_and_chips(saddle, tmp_path):
+    lines = 'game = "holdem"', 'board = "2c4d7h9sJd"', "pot = 60", "stack = 30", 'ranges = ["AA,33", "KK"]'
+    (tmp_path / "spot.toml").write_text("\n".join(lines))
+    shown = saddle("info spot.toml").out
+    assert "2c4d7h9sJd" in shown and "pot 60; stack 30" in shown
