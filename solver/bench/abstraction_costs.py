@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import abstractions
-from abstractions import Game
+from abstractions import InputError
+from abstractions.poker import PokerGame
 from solver.driver import solve
 from solver.result import Result
 from solver.winnings import match
@@ -44,17 +45,24 @@ class Cost(NamedTuple):
 
 def costs(name: str, gap: float | None, **limits: Any) -> Iterator[Cost]:
     """The exact solve, and then the abstractions from coarse to fine. `limits` are arguments of `solve`."""
-    real = abstractions.load(name)
+    real = poker_game(name)
     exact = solve(real, "ipm", **limits)
     yield _cost(EXACT, real, exact, 0.0)
     for kind, spec in _specs(real):
-        game = abstractions.load(name, spec)
+        game = poker_game(name, spec)
         result = solve(game, METHOD, gap=gap or GAP_IN_ANTES * real.unit, **limits)
         loss = match(exact.strategy, result.strategy, threads=limits.get("threads")).value
         yield _cost(kind, game, result, loss)
 
 
-def _specs(real: Game) -> Iterator[tuple[str, str]]:
+def poker_game(name: str, abstraction: str = EXACT) -> PokerGame:
+    game = abstractions.load(name, abstraction)
+    if not isinstance(game, PokerGame):
+        raise InputError(f"The suite {SUITE} needs limit poker, which {game.name} is not. Try {GAME}.")
+    return game
+
+
+def _specs(real: PokerGame) -> Iterator[tuple[str, str]]:
     """The rungs of the ladder that are smaller than the real game, and last GameShrink."""
     for rung in LADDER:
         counts = rung[: real.rules.rounds]
@@ -63,7 +71,7 @@ def _specs(real: Game) -> Iterator[tuple[str, str]]:
     yield GAMESHRINK, GAMESHRINK
 
 
-def _cost(kind: str, game: Game, result: Result, loss: float) -> Cost:
+def _cost(kind: str, game: PokerGame, result: Result, loss: float) -> Cost:
     return Cost(
         kind=kind,
         abstraction=game.abstraction,

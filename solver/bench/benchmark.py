@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-import abstractions
 from abstractions import InputError
+from solver.bench import games
 from solver.bench.entrants import entrant
 from solver.bench.environment import environment
 from solver.bench.ledger import FILE, Ledger
@@ -19,6 +19,7 @@ LEAST_SECONDS = 1.0  # that a run with a margin gets
 class Benchmark:
     def __init__(self, plan: Plan, folder: Path, fresh: bool = False) -> None:
         make_folder(folder)
+        self._arguments = plan.suite.arguments
         suite, here, resuming = plan.suite, environment(), (folder / FILE).exists() and not fresh
         self.folder, self.ledger = folder, Ledger.load(folder) if resuming else Ledger(suite.name, here)
         self.ledger.require_same_settings(suite.name, suite.runs)
@@ -30,7 +31,8 @@ class Benchmark:
 
     def make(self, run: Run) -> Row:
         """Makes one run, and saves its row."""
-        row = replace(supervise(replace(run, time_limit=self._time_limit(run))), run=run)
+        given = replace(run, game=self._loaded_as(run), time_limit=self._time_limit(run))
+        row = replace(supervise(given), run=run)
         self.ledger.record(row)
         self.ledger.save(self.folder)
         return row
@@ -39,8 +41,11 @@ class Benchmark:
         """A run is made once, unless its peer was missing and has been installed since."""
         row, who = self.ledger.find(run.game, run.method), entrant(run)
         if row and row.status == "missing" and isinstance(who, Peer):
-            return who.obstacle(abstractions.load(run.game)) is None
+            return who.obstacle(games.load(self._loaded_as(run))) is None
         return row is None
+
+    def _loaded_as(self, run: Run) -> str:
+        return self._arguments.get(run.game, run.game)
 
     def _time_limit(self, run: Run) -> float:
         leader = self.ledger.find(run.game, "ipm")

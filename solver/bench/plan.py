@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
-import abstractions
 from abstractions import InputError
 from abstractions.catalogue import GAMES
 from abstractions.errors import unknown
-from solver.bench import abstraction_costs
+from solver.bench import abstraction_costs, games
 from solver.bench.entrants import entrant
 from solver.bench.histories import recorded_row
 from solver.bench.runs import Row, Run
@@ -58,9 +58,14 @@ def _suite(names: Sequence[str], methods: Sequence[str] | None) -> Suite:
         if len(names) > 1:
             raise InputError(f"The suite {suite.name} has its own games. Give one suite, or only games.")
         return suite if methods is None else replace(suite, runs=_with_methods(suite.runs, methods))
-    games = dict.fromkeys(_game_name(name) for name in names)
-    runs = tuple(Run(game, method) for game in games for method in methods or METHODS)
-    return Suite(CUSTOM, "The games and files that were named on the command line.", runs)
+    arguments: dict[str, str] = {}
+    for name in names:
+        game = _game_name(name)
+        earlier = arguments.setdefault(game, name)
+        if Path(name).is_file() and Path(name).resolve() != Path(earlier).resolve():
+            raise InputError(f"{earlier} and {name} would both be reported as {game}. Rename one of them.")
+    runs = tuple(Run(game, method) for game in arguments for method in methods or METHODS)
+    return Suite(CUSTOM, "The games and files that were named on the command line.", runs, (), arguments)
 
 
 def _with_methods(runs: Sequence[Run], methods: Sequence[str]) -> tuple[Run, ...]:
@@ -78,9 +83,9 @@ def _with_methods(runs: Sequence[Run], methods: Sequence[str]) -> tuple[Run, ...
 
 def _game_name(name: str) -> str:
     try:
-        return abstractions.load(name).name
+        return games.load(name).name
     except InputError:
-        if set(name) & set(":./\\"):
+        if set(name) & set(":./\\") or name.lower() == games.RANDOM_MATRIX:
             raise
         raise unknown("suite or game", name, [*SUITES, abstraction_costs.SUITE, *GAMES]) from None
 

@@ -1,10 +1,11 @@
 """The named suites. To add one, list its runs and any sections of its own in `SUITES`."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from solver.bench.peers import PEERS
 from solver.bench.report.document import Section
+from solver.bench.report.general import against_cvxpy, iteration_speeds
 from solver.bench.report.plots import overview
 from solver.bench.runs import Run
 from solver.methods import METHODS
@@ -18,6 +19,7 @@ class Suite:
     about: str
     runs: tuple[Run, ...]
     sections: tuple[Section, ...] = ()
+    arguments: Mapping[str, str] = field(default_factory=dict)  # what loads a game, if its name does not
 
 
 def _quick() -> Iterator[Run]:
@@ -49,6 +51,16 @@ def _exact() -> Iterator[Run]:
         yield Run(game, "highs", gap=1e-7, time_limit=300, margin=30)
 
 
+def _general() -> Iterator[Run]:
+    small = "openspiel:leduc_poker", "openspiel:goofspiel(num_cards=4,imp_info=True)"
+    for game in (*small, "openspiel:liars_dice", "random-matrix:500"):
+        clarabel = "clarabel" if game.startswith("openspiel") else "clarabel:faer"
+        yield from (Run(game, method, time_limit=20) for method in ("ipm", "lp", clarabel))
+    for game in (*small, "openspiel:liars_dice(dice_sides=5)"):  # LiteEFG is slow to set up six sides
+        for method in ("dcfr", "openspiel", "liteefg", "liteefg:cfr+"):
+            yield Run(game, method, gap=1e-4, time_limit=2)
+
+
 SUITES = {
     suite.name: suite
     for suite in (
@@ -60,5 +72,11 @@ SUITES = {
             (overview,),
         ),
         Suite("exact", "The interior point against general LP solvers, on the same LP.", tuple(_exact())),
+        Suite(
+            "general",
+            "OpenSpiel's games and a random matrix, solved from their sparse sequence form.",
+            tuple(_general()),
+            (against_cvxpy, iteration_speeds),
+        ),
     )
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-import abstractions
+from solver.bench import games
 from solver.bench.entrants import entrant
 from solver.bench.journal import Journal
 from solver.bench.peers.base import Peer
@@ -25,8 +25,9 @@ GRACE_SHARE, GRACE_SECONDS = 0.1, 2.0  # for a solver to see its time limit by i
 
 
 def supervise(run: Run) -> Row:
-    game, who = abstractions.load(run.game), entrant(run)
-    row = Row(run, PREPARING, ranks=game.rules.ranks, sequences=max(game.sequences))
+    game, who = games.load(run.game), entrant(run)
+    ranks = getattr(getattr(game, "rules", None), "ranks", None)
+    row = Row(run, PREPARING, ranks=ranks, sequences=max(game.sequences))
     if isinstance(who, Peer) and (obstacle := who.obstacle(game)):
         return replace(row, status=obstacle[0], note=obstacle[1])
     row = _in_a_process(row)

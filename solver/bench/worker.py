@@ -11,11 +11,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 from numba.core import event
 
 import abstractions
 from abstractions import InputError
+from solver.bench import games
 from solver.bench.entrants import entrant
 from solver.bench.journal import Journal
 from solver.bench.peers.base import Peer
@@ -31,7 +33,7 @@ from solver.result import Point
 from solver.shards import Shards
 
 JOURNAL_SECONDS = 0.5  # between entries, so that writing them costs a solve nothing
-WARM_UP_GAME, WARM_UP_ITERATIONS = "leduc", 3
+WARM_UP_ITERATIONS = 3
 
 Progress = Callable[[Sequence[Point]], None]
 Attempt = Callable[[Run, Progress], Row]  # one solve from a cold start
@@ -52,7 +54,7 @@ class Worker:
     def _measure(self, run: Run) -> None:
         who, first_try, began = entrant(run), self._row.compile_seconds is None, time.perf_counter()
         with event.install_recorder("numba:compile") as compiled:
-            _warm_up(who)
+            _warm_up(who, poker=self._row.ranks is not None)
         if first_try:
             self._write(compile_seconds=time.perf_counter() - began)
             if compiled.buffer:  # the compiler's memory would count as the method's, so begin anew
@@ -80,9 +82,9 @@ class Worker:
         self._written = time.perf_counter()
 
 
-def _warm_up(who: Method | Peer) -> None:
+def _warm_up(who: Method | Peer, poker: bool) -> None:
     """Compiles or loads the kernels, and imports what a method imports late."""
-    game = abstractions.load(WARM_UP_GAME)
+    game = abstractions.load("leduc" if poker else np.diag(np.arange(1, 9)))
     if isinstance(who, Peer):
         importlib.import_module(who.module)
         problem = Problem(game, Shards(1))
@@ -94,12 +96,12 @@ def _warm_up(who: Method | Peer) -> None:
 def _prepare(who: Method | Peer, run: Run) -> Attempt:
     """Builds the game's tables, and a peer's own form of the game."""
     if isinstance(who, Peer):
-        game = abstractions.load(run.game, who.abstraction)
+        game = games.load(run.game, who.abstraction)
         who.prepare(game, run)
         problem = Problem(game, Shards(1))
         return lambda run, progress: judge(who, problem, run, progress)
 
-    game = abstractions.load(run.game)
+    game = games.load(run.game)
     choose(game, who, run.settings)  # refuses a game that is too large before it is built
     Problem(game, Shards(1))
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from abstractions import InputError, load
-from solver.bench.abstraction_costs import GAME, SUITE, Cost, costs
+from abstractions import InputError
+from solver.bench.abstraction_costs import GAME, SUITE, Cost, costs, poker_game
 from solver.bench.benchmark import make_folder
 from solver.bench.report.abstraction_costs import write_report
 from solver.cli import output
@@ -22,9 +22,10 @@ def bench_abstractions(
             f"The suite {SUITE} takes one game at most and no --methods, as in "
             f"`saddle bench {SUITE} rhode-island:ranks=5 --out DIR`."
         )
-    game, _ = load(games[0] if games else GAME).name, Settings(**settings)  # each refuses what is wrong
+    given = games[0] if games else GAME
+    game, _ = poker_game(given).name, Settings(**settings)  # each refuses what is wrong
     make_folder(out)
-    rows, finished = _measure(game, settings)
+    rows, finished = _measure(given, settings)
     files = {kind: str(path) for kind, path in write_report(game, rows, out).items()}
     if as_json:
         made = [row._asdict() for row in rows]

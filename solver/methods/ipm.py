@@ -24,6 +24,7 @@ from solver.settings import Settings
 
 SIGMA = 0.25  # each step aims at this share of μ
 LONGEST_STEP = 0.93
+GENERAL_PACE = 0.12, 0.98  # those two in a general game, where this saves a fifth of the iterations
 LARGEST_CHANGE = 2.5  # the 4-norm mean of dx/x in one step, which grows when whole subtrees move
 FIRST_GAP = 0.3  # of the stakes: what the first slacks add to each player's bound
 
@@ -42,6 +43,7 @@ class InteriorPoint(ExactMethod):
 class Path:
     def __init__(self, problem: Problem) -> None:
         self._problem, self._newton = problem, newton_for(problem.game)(problem)
+        self._pace = GENERAL_PACE if isinstance(problem.game, GeneralGame) else (SIGMA, LONGEST_STEP)
         self._now = self._begin(0), self._begin(1)
         self._weight = sum(float(now.weight[1:].sum()) for now in self._now)
         self._utilities()
@@ -52,6 +54,7 @@ class Path:
 
     def step(self) -> None:
         problem, newton, (first, second) = self._problem, self._newton, self._now
+        sigma, longest = self._pace
         if not self._weight:  # neither player has a decision
             raise Stalled
         self._utilities()
@@ -60,13 +63,13 @@ class Path:
             raise Stalled
         newton.factor((first.work, second.work))
         newton.solve((first.step, second.step))  # the predictor, which aims at products of zero
-        self._weight = self._sum(problem.down_both, barrier.correct, mu, SIGMA)
+        self._weight = self._sum(problem.down_both, barrier.correct, mu, sigma)
         newton.solve((first.step, second.step))
         change = (self._sum(problem.down_both, barrier.measure) / sum(problem.sizes)) ** 0.25
         if not change < math.inf:
             raise Stalled
-        length = LARGEST_CHANGE / max(change, LARGEST_CHANGE / LONGEST_STEP)
-        problem.down_both(barrier.advance, self._now, length, SIGMA * mu)
+        length = LARGEST_CHANGE / max(change, LARGEST_CHANGE / longest)
+        problem.down_both(barrier.advance, self._now, length, sigma * mu)
 
     def _begin(self, player: int) -> Iterate:
         """Uniform play with equal slacks. Equal weights would need huge slacks in a deep tree.

@@ -10,7 +10,7 @@ from abstractions.errors import unknown
 from solver.bench.runs import Run
 from solver.problem import Plans
 
-INSTALL = "pip install 'saddle-poker[peers]'"
+INSTALL = 'pip install ".[peers]" in the checkout of Saddle.'
 
 
 class Answer(NamedTuple):

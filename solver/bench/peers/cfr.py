@@ -1,20 +1,24 @@
-"""The CFR of OpenSpiel and of LiteEFG, on OpenSpiel's standard Kuhn and Leduc poker."""
+"""The CFR of OpenSpiel and of LiteEFG, on OpenSpiel's own games."""
 
 import os
 import tempfile
 import time
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 from unittest.mock import patch
 from urllib.parse import unquote
 
 from abstractions import Game
+from abstractions.catalogue import GAMES
 from solver.bench.peers.base import Answer, Answers, Peer
-from solver.bench.peers.translation import STANDARD_GAMES, Policy, Translation
 from solver.bench.runs import Run
+from solver.strategy.translation import STANDARD_GAMES, translate
 
 ANSWERS_A_DOUBLING = 25  # at least as dense as the certificates of Saddle's own methods
+STANDARD = [GAMES[name] for name in STANDARD_GAMES]
+
+Policy = Mapping[str, Sequence[float]]  # for each information state, the probabilities of its legal actions
 
 
 class Learner(NamedTuple):
@@ -26,19 +30,24 @@ class RegretPeer(Peer):
     abstraction, counterparts = "none", ("dcfr", "cfr+", "pcfr+")
 
     def obstacle(self, game: Game) -> tuple[str, str] | None:
-        if game.rules not in STANDARD_GAMES:
-            return "unsupported", "It plays only the standard kuhn and leduc here."
+        if getattr(game, "rules", None) not in STANDARD and getattr(game, "source", None) != "openspiel":
+            return "unsupported", "It plays only kuhn, leduc and openspiel: games here."
         return super().obstacle(game)
 
     def prepare(self, game: Game, run: Run) -> None:
         import pyspiel
 
-        self.game = pyspiel.load_game(STANDARD_GAMES[game.rules])
-        self._translation = Translation(game, self.game.new_initial_state())
+        from abstractions.formats.openspiel import _load
+
+        self._translation = translate(game)
+        self.game = _load(self._translation.spec or "")
+        if self.game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS:
+            self.game = pyspiel.convert_to_turn_based(self.game)
+        self._unused = [self.start()]  # setting up may take longer than the time limit
 
     def answers(self, run: Run) -> Answers:
         """The clock runs only during iterations: not while the peer sets up or hands over its policy."""
-        learner, iteration, seconds = self.start(), 0, 0.0
+        learner, iteration, seconds = self._unused.pop() if self._unused else self.start(), 0, 0.0
         while True:
             batch, began = 1 + iteration // ANSWERS_A_DOUBLING, time.perf_counter()
             for _ in range(batch):
@@ -73,8 +82,8 @@ class LiteEfg(RegretPeer):
     def prepare(self, game: Game, run: Run) -> None:
         import LiteEFG
 
-        super().prepare(game, run)
         LiteEFG.set_threads(run.settings.thread_count)
+        super().prepare(game, run)
 
     def start(self) -> Learner:
         import LiteEFG

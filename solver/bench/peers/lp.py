@@ -10,13 +10,14 @@ from scipy import sparse
 
 from abstractions import Game
 from abstractions.arrays import Floats
+from abstractions.general.game import GeneralGame
 from solver.bench.peers.base import INSTALL, Answer, Answers, Peer
 from solver.bench.runs import Run
 from solver.machine import require_memory
 from solver.problem import Plans
 
 ATTEMPTS = 4
-SCALE = 1000.0  # of the payoffs, which chance makes tiny; both solvers then need fewer iterations
+SCALE = 1000.0  # of poker's payoffs, which chance makes tiny; both solvers then need fewer iterations
 BYTES_A_NONZERO = 60  # well under what either solver takes, so that only a hopeless run is refused
 
 
@@ -27,8 +28,9 @@ class LinearPeer(Peer):
 
     def prepare(self, game: Game, run: Run) -> None:
         needed = BYTES_A_NONZERO * game.nonzeros
-        require_memory(f"The LP of {game.name}", needed, run.memory_limit, "Try fewer ranks.")
-        A, (E, F) = SCALE * game.payoff_matrix(), game.constraint_matrices()
+        require_memory(f"The LP of {game.name}", needed, run.memory_limit, "Try a smaller game.")
+        scale = 1 / game.unit if isinstance(game, GeneralGame) else SCALE
+        A, (E, F) = scale * game.payoff_matrix(), game.constraint_matrices()
         self.sequences, self.equations = game.sequences, E.shape[0]
         self.matrix = sparse.block_array([[E, None], [-A.T, F.T]], format="csc")
         self.bounds = np.eye(1, self.matrix.shape[0])[0]

@@ -44,8 +44,9 @@ def write_report(suite: Suite, ledger: Ledger, folder: Path) -> dict[str, Path]:
 
 def _opening(suite: Suite, ledger: Ledger) -> Iterator[Block]:
     yield Paragraph(
-        f"{suite.about} A gap is the distance between the bounds on a game's value, in chips a hand. Every "
-        "gap here comes from Saddle's exact best responses to the strategies that a solver returned."
+        f"{suite.about} A gap is the distance between the bounds on a game's value, in its own units: chips "
+        "a hand in poker. Every gap here comes from Saddle's exact best responses to the strategies that a "
+        "solver returned."
     )
     if waiting := sum(ledger.find(run.game, run.method) is None for run in suite.runs):
         yield Paragraph(

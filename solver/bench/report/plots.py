@@ -12,7 +12,7 @@ from solver.bench.report.document import Block, Heading, Paragraph, Picture, by_
 from solver.bench.report.drawing import Looks, log_axis, picture, short
 from solver.bench.runs import Row
 
-GAP_LABEL = "gap (chips a hand)"
+GAP_LABEL = "gap (in the game's units)"
 SMALLEST_GAP = 1e-10  # where the axis ends: a simplex method's gap is rounding, or zero
 GROWTH_GAPS = (1e-2, 1e-3)
 

@@ -30,6 +30,33 @@ def made(monkeypatch, row):
     return runs
 
 
+def test_a_file_is_run_from_its_folder_and_reported_by_its_name(saddle, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "SECTIONS", (tables.all_runs,))
+    for folder in ("first", "second"):
+        Path(folder).mkdir()
+        Path(folder, "Game.csv").write_text("3,-1\n-2,1\n")
+    outcome = saddle("bench first/Game.csv --methods ipm --out report --json")
+    (row,) = outcome.json["rows"]
+    assert (row["run"]["game"], row["status"]) == ("Game.csv", "converged")
+    assert row["history"][-1]["lower"] == pytest.approx(1 / 7, abs=1e-6)
+    assert "first" not in Path("report/results.json").read_text()
+    with pytest.raises(abstractions.InputError, match="Rename one"):
+        plan(["first/Game.csv", "second/Game.csv"], None, {})
+
+
+@pytest.mark.parametrize("name", ["random-matrix", "random-matrix:0", "random-matrix:1e9"])
+def test_a_random_matrix_needs_a_side(name):
+    with pytest.raises(abstractions.InputError, match="a side from 1"):
+        plan([name], None, {})
+
+
+def test_the_general_suite_compares_solves_and_iterations(row):
+    rows = [row("ipm", (1.0, 1e-7)), row("lp", (3.0, 1e-7)), row("liteefg", (5.0, 0.1))]
+    rows.append(row("dcfr", (0.1, 0.1), (0.2, 0.01)))
+    exact, regret = (list(section(rows))[-1] for section in SUITES["general"].sections)
+    assert [line[-1] for line in (*exact.rows, *regret.rows)] == ["3×", "50×"]
+
+
 def test_a_real_benchmark_writes_every_file(saddle, tmp_path):
     outcome = saddle("bench leduc:ranks=4 --methods ipm,openspiel --out deep/report --json")
     assert outcome.code == 0

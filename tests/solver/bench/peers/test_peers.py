@@ -5,11 +5,11 @@ from solver.bench.entrants import entrant
 from solver.bench.peers import PEERS, base
 from solver.bench.peers.base import Answer, Peer
 from solver.bench.peers.judge import judge
-from solver.bench.peers.translation import Translation
 from solver.bench.runs import Run
 from solver.certificate import Incumbents
 from solver.problem import Problem
 from solver.shards import Shards
+from solver.strategy.translation import translate
 
 VALUES = {"kuhn": -1 / 18, "leduc": -0.085606424078}
 
@@ -42,8 +42,17 @@ def test_a_translated_policy_has_the_gap_that_openspiel_finds(name):
     policy = cfr.tabular_average_policy()
     table = {state: [share for _, share in sorted(mix)] for state, mix in policy.policy_table().items()}
     incumbents = Incumbents(Problem(ours, Shards(1)))
-    incumbents.offer(Translation(ours, theirs.new_initial_state()).weights(table))
+    incumbents.offer(translate(ours).weights(table))
     assert incumbents.certificate().gap == pytest.approx(pyspiel.nash_conv(theirs, policy), abs=1e-12)
+
+
+@pytest.mark.parametrize("peer", PEERS)
+@pytest.mark.parametrize(("spec", "value"), [("kuhn_poker", -1 / 18), ("goofspiel(num_cards=3)", 0)])
+def test_peers_play_general_games(peer, spec, value):
+    pytest.importorskip("pyspiel")
+    row = judged(Run(f"openspiel:{spec}", peer, 1e-2, time_limit=20, threads=1))
+    assert row.status == "converged"
+    assert row.history[-1].lower - 1e-11 <= value <= row.history[-1].upper + 1e-11
 
 
 def test_an_lp_solver_that_misses_the_gap_starts_again_with_a_tighter_tolerance():
@@ -86,4 +95,4 @@ def test_a_peer_says_why_it_cannot_run(monkeypatch):
     assert peer.obstacle(abstractions.load("leduc:ranks=4"))[0] == "unsupported"
     status, note = peer.obstacle(abstractions.load("leduc"))
     assert status == "missing"
-    assert "pip install 'saddle-poker[peers]'" in note
+    assert 'pip install ".[peers]"' in note
