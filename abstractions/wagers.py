@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from abstractions.holdem.spot import ALL_IN, Size, Spot
+from abstractions.holdem.sizes import ALL_IN, Size
+from abstractions.holdem.spot import Spot
 from abstractions.rules import Rules
 
 PokerRules: TypeAlias = Rules | Spot

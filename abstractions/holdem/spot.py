@@ -12,12 +12,10 @@ from abstractions.cards import RANKS, SUITS, Deck
 from abstractions.checks import is_list, whole
 from abstractions.errors import InputError, place, require_type
 from abstractions.holdem.ranges import range_weights
-from abstractions.holdem.sizes import ALL_IN, MAX_CHIPS, PLAYERS, STREETS, Size, Sizes
+from abstractions.holdem.sizes import MAX_CHIPS, PLAYERS, STREETS, Size, Sizes
 from abstractions.locks import Lock, checked_locks
 from abstractions.ranking import STANDARD
 from abstractions.rules import MAX_CAP, TWO_PLAYERS
-
-__all__ = ["ALL_IN", "Size", "Spot"]
 
 BETS, RAISES = ("50%", "100%", "all-in"), ("100%", "all-in")
 LEAST_MASS = 1e-100  # of all deals together; products with less would underflow

@@ -1,4 +1,4 @@
-"""ACPC games have the value that OpenSpiel's `universal_poker` gives them, by a linear program of its tree."""
+"""ACPC games have the value of a linear program over the tree of OpenSpiel's `universal_poker`."""
 
 import math
 import random
