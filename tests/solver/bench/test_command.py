@@ -7,7 +7,7 @@ import pytest
 
 import abstractions
 import solver
-from solver.bench import benchmark
+from solver.bench import benchmark, games
 from solver.bench.peers import base
 from solver.bench.plan import plan
 from solver.bench.report import files, tables
@@ -125,7 +125,8 @@ def test_a_suite_adds_its_own_section(saddle, made, monkeypatch):
 @pytest.mark.parametrize("suite", SUITES)
 def test_a_suite_names_each_run_once(suite):
     runs = plan([suite], None, {}).suite.runs
-    assert len({(abstractions.load(run.game).name, run.method) for run in runs}) == len(runs)
+    assert len({(run.game, run.method) for run in runs}) == len(runs)
+    assert all(games.load(run.game).name == run.game for run in runs if "openspiel" not in run.game)
 
 
 def test_the_history_in_a_file_becomes_a_row(saddle, made):
