@@ -1,0 +1,123 @@
+"""Any decision of a poker strategy, over the real hands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from abstractions import InputError
+from abstractions.arrays import Floats
+from abstractions.cards import Board
+from abstractions.checks import is_list
+from abstractions.classes import IMPOSSIBLE
+from abstractions.errors import require_type
+from abstractions.histories import Place
+from solver import evaluation
+from solver.analysis.figures import VECTORS, Figures
+from solver.certificate import Certificate
+from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import Strategy, require_strategy
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """One decision on one board. Arrays have a row for each hand that the player to act can hold.
+
+    An EV is what the hand expects to take from the pot, less what it still puts in, when both players follow
+    the strategy afterwards. Where play never comes here, the figures are those after a rare mistake that is
+    equally likely with every hand.
+
+    Attributes:
+        player: who acts, 0 or 1.
+        paid: each player's chips in the pot.
+        weight: the hand's in the range.
+        reach: the product of the player's own probabilities on the way here.
+        share: the probability of holding the hand, given that play is here.
+        reached: False where the player or the opponent comes here with it less than once in a million.
+        equity: wins and half of the ties against the opponent's range here, over all runouts.
+        frequency, action_ev: with a column for each action.
+    """
+
+    player: int
+    history: str
+    board: str
+    actions: tuple[str, ...]
+    paid: tuple[float, float]
+    hands: tuple[str, ...] = field(repr=False)
+    weight: Floats = field(repr=False)
+    reach: Floats = field(repr=False)
+    share: Floats = field(repr=False)
+    reached: NDArray[np.bool_] = field(repr=False)
+    equity: Floats = field(repr=False)
+    ev: Floats = field(repr=False)
+    frequency: Floats = field(repr=False)
+    action_ev: Floats = field(repr=False)
+
+
+class Analysis:
+    """A strategy with its certificate, ready to be asked about any decision. `analyse` makes one."""
+
+    def __init__(self, strategy: PokerStrategy, certificate: Certificate, figures: Figures) -> None:
+        self.strategy, self.certificate, self._figures = strategy, certificate, figures
+
+    def node(self, history: str | Sequence[str] = "", board: str | None = None) -> Node:
+        """The decision after `history`. The board may be left out where there is only one."""
+        for action in history if is_list(history) else [history]:
+            require_type("history", action, str, 'Spell its actions, as in "rc/c" or ["check", "bet 20"].')
+        require_type("board", board, str | None, 'Spell its cards, as in "AsTd".')
+        rules = self.strategy.rules
+        deck, place = rules.deck, Place.find(rules, history)
+        decision, cards = place.decision, _board(place, board)
+        player, number = decision.player, int(deck.board_numbers(np.array(cards, np.int64)))
+        columns = self._figures.columns(player, place.stage, number)
+        hands = np.flatnonzero(columns != IMPOSSIBLE)
+        if not len(hands):
+            raise InputError(f"The board {deck.spell(cards)} is never dealt: it blocks every pair of hands.")
+        sheet = self._figures.sheet(self._figures.turns(place.stage, [decision], [place.line]), number)
+        columns = columns[hands]
+        weight = np.ones(len(hands)) if rules.weights is None else rules.weights[player][hands]
+        share = sheet.presence[0, columns] * (weight / np.bincount(columns, weight)[columns])
+        share = share if share.any() else weight
+        return Node(
+            player,
+            place.history,
+            deck.spell(cards),
+            decision.actions,
+            place.paid,
+            hands=tuple(deck.hand_names[hand] for hand in hands.tolist()),
+            weight=weight,
+            reach=sheet.reach[0, columns],
+            share=share / share.sum(),
+            reached=sheet.reached[0, columns],
+            equity=sheet.equity[0, columns],
+            ev=sheet.ev[0, columns],
+            frequency=sheet.frequency.T[columns],
+            action_ev=sheet.action_ev.T[columns],
+        )
+
+
+def analyse(strategy: Strategy, *, threads: int | None = None) -> Analysis:
+    """Equities and EVs throughout a poker strategy, in the real game."""
+    require_strategy("strategy", strategy)
+    if not isinstance(strategy, PokerStrategy):
+        raise InputError(f"Hands, equities and boards are of poker, which {strategy.name} is not.")
+    game = strategy.game()
+    with evaluation.judging(game, [strategy], max(VECTORS, evaluation.VECTORS), threads) as problem:
+        certificate = evaluation.certify(problem, strategy)
+    del problem
+    return Analysis(strategy, certificate, Figures(strategy, game))
+
+
+def _board(place: Place, text: str | None) -> Board:
+    deck = place.rules.deck
+    boards, given = deck.boards(place.stage), bool(text and text.strip())
+    if not given and len(boards) == 1:
+        return tuple(boards[0].tolist())
+    if text and len(deck.parse(text)) == boards.shape[1]:
+        return deck.parse_board(text)
+    cure = f"Give one such as {deck.spell(boards[0])}." if boards.size else "Leave it out."
+    raise InputError(
+        f"The board has {boards.shape[1]} card{'s' * (boards.shape[1] != 1)} "
+        f"{f'after {place.history!r}' if place.history else 'at the start'}. {cure}"
+    )
