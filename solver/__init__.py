@@ -4,6 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from solver.analysis.poker import Analysis as Analysis
+    from solver.analysis.poker import Node as Node
+    from solver.analysis.poker import analyse as analyse
     from solver.certificate import Certificate as Certificate
     from solver.driver import solve as solve
     from solver.evaluation import evaluate as evaluate
@@ -25,14 +28,17 @@ if TYPE_CHECKING:
 
 # Names are imported on first use, so that `saddle --help` does not wait for Numba.
 _HOMES = {
+    "Analysis": "analysis.poker",
     "Certificate": "certificate",
     "Method": "methods.base",
+    "Node": "analysis.poker",
     "Problem": "problem",
     "Response": "exploitation",
     "Result": "result",
     "Stalled": "methods.base",
     "Strategy": "strategy.strategy",
     "Winnings": "winnings",
+    "analyse": "analysis.poker",
     "evaluate": "evaluation",
     "exploit": "exploitation",
     "export": "strategy.export",

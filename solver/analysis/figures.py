@@ -49,7 +49,7 @@ class Sheet(NamedTuple):
 
 
 class Figures:
-    """`game` must be exact, and must not merge the strategy's classes. All hands of a class then fare alike."""
+    """`game` must be exact, and keep the strategy's classes apart. The hands of a class then fare alike."""
 
     def __init__(self, strategy: PokerStrategy, game: PokerGame) -> None:
         self._strategy, self._rounds, self._ranges = strategy, game.rounds, Ranges(game)

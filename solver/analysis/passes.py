@@ -42,7 +42,9 @@ def values(
     rounds: Sequence[Round], player: int, mixes: Sequence[Floats], opponent: Sequence[Floats], ranges: Ranges
 ) -> list[Floats]:
     """What each action wins from there on, times the probability that chance and the opponent lead to it."""
-    tables = [_payoffs(betting, player, stage, opponent[stage], ranges) for stage, betting in enumerate(rounds)]
+    tables = [
+        _payoffs(betting, player, stage, opponent[stage], ranges) for stage, betting in enumerate(rounds)
+    ]
     for stage, betting in reversed(list(enumerate(rounds))):
         table, mix, above = tables[stage], mixes[stage], ranges.parents[player][stage]
         for decision in reversed(betting.decisions_of(player)):

@@ -48,12 +48,16 @@ class BruteForce:
         return (one > two) + (one == two) / 2
 
     def equity(self, board, hands):
-        return np.mean([self.result(each, hands) for each in self.runouts(board, hands, self.rules.rounds - 1)])
+        return np.mean(
+            [self.result(each, hands) for each in self.runouts(board, hands, self.rules.rounds - 1)]
+        )
 
     def winnings(self, place, board, hands):
         """Player 1's, over the whole hand."""
         if len(board) < 2 * self.lengths[place.stage]:
-            return np.mean([self.winnings(place, each, hands) for each in self.runouts(board, hands, place.stage)])
+            return np.mean(
+                [self.winnings(place, each, hands) for each in self.runouts(board, hands, place.stage)]
+            )
         if not hasattr(place.node, "actions"):
             one, two = place.paid
             return one * (2 * self.result(board, hands) - 1) if one == two else -one if one < two else two
@@ -64,7 +68,9 @@ class BruteForce:
         place, reach = Place.find(self.rules), 1.0
         while place.history != history:
             ways = [place.after(number).history for number in range(len(place.node.actions))]
-            number = max((n for n, way in enumerate(ways) if history.startswith(way)), key=lambda n: len(ways[n]))
+            number = max(
+                (n for n, way in enumerate(ways) if history.startswith(way)), key=lambda n: len(ways[n])
+            )
             if place.node.player == player:
                 mix = self.policy(player, board[: 2 * self.lengths[place.stage]], place.history, hand)
                 reach *= max(least, [*mix.values()][number])
@@ -74,7 +80,9 @@ class BruteForce:
     def check(self, node):
         player, board, history = node.player, node.board, node.history
         place, weights, presence = Place.find(self.rules, history), self.form.weights, []
-        assert set(node.hands) == {h for b, past, h in self.form.infosets[player] if (b, past) == (board, history)}
+        assert set(node.hands) == {
+            h for b, past, h in self.form.infosets[player] if (b, past) == (board, history)
+        }
         for row, hand in enumerate(node.hands):
             others = [
                 other
@@ -97,12 +105,16 @@ class BruteForce:
             assert node.equity[row] == pytest.approx(1 - equity if player else equity, abs=1e-10)
             assert node.action_ev[row] == pytest.approx(values, abs=1e-9)
             assert node.ev[row] == pytest.approx(values @ [*mix.values()], abs=1e-9)
-            presence.append(weights[player][hand] * self.reach(player, board, history, hand, 1e-18) * met.sum())
+            presence.append(
+                weights[player][hand] * self.reach(player, board, history, hand, 1e-18) * met.sum()
+            )
         assert node.share == pytest.approx(np.array(presence) / sum(presence), rel=1e-9, abs=0)
 
 
 def places(rules):
-    return sorted({key[:2] for sets in naive.sequence_form(rules).infosets for key in sets}, key=lambda key: key[::-1])
+    return sorted(
+        {key[:2] for sets in naive.sequence_form(rules).infosets for key in sets}, key=lambda key: key[::-1]
+    )
 
 
 @settings(max_examples=40)
@@ -135,7 +147,7 @@ def test_a_spot_that_can_be_solved_by_hand():
     analysis = solver.analyse(result.strategy)
     root, facing = analysis.node(), analysis.node(["all-in"])
     assert root.share @ root.ev == pytest.approx(result.ev[0])
-    assert root.action_ev[root.hands.index("AsAh")] == pytest.approx([60, 80], abs=1e-6)
+    assert root.ev[[root.hands.index("AsAh"), root.hands.index("3s3h")]] == pytest.approx([80, 0], abs=1e-6)
     assert (facing.player, facing.paid, facing.actions) == (1, (60, 30), ("fold", "call"))
     assert facing.equity == pytest.approx([0.25] * 6, abs=1e-6)
     assert facing.action_ev == pytest.approx(np.zeros((6, 2)), abs=1e-6)
