@@ -153,15 +153,23 @@ def measure(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) ->
 
 @kernel
 def advance(
-    first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate, length: float, goal: float
+    first: int,
+    stop: int,
+    scratch: Floats,
+    tree: Tree,
+    pair: tuple[Iterate, Iterate],
+    length: float,
+    goal: float,
 ) -> None:
-    """Steps by `length` toward the products `goal` × w, holding back only what would near the boundary.
+    """Steps from one iterate to the other by `length` toward the products `goal` × w.
 
+    It holds back only what would near the boundary.
     Of x and s, the one that shrinks more keeps their product from falling far below its aim. The plan is then
     normalised, and the next Newton step takes up what this does to the slacks' feasibility.
     """
+    now, then = pair
     for number in range(first, stop):
-        for row in descend(tree, number, now.plan):
+        for row in descend(tree, number, then.plan):
             decision = tree.decisions[row]
             x, s, w = (
                 actions_of(decision, now.plan),
@@ -171,8 +179,9 @@ def advance(
             dx, target, above = (
                 actions_of(decision, now.step),
                 actions_of(decision, now.work),
-                parent_of(decision, now.plan, tree),
+                parent_of(decision, then.plan, tree),
             )
+            next_x, next_s = actions_of(decision, then.plan), actions_of(decision, then.slack)
             for i in range(registers(decision.width)):
                 mass = repeat(0.0)
                 for a in range(decision.actions):
@@ -181,11 +190,11 @@ def advance(
                     primal = maximum(1.0 + growth, LEAST_SHARE)
                     dual = maximum(1.0 + target[a, i] * scale - growth, LEAST_SHARE)
                     least = CENTRALITY * (1 - length + goal * w[a, i] * scale) / maximum(primal, dual)
-                    s[a, i] *= where(dual > primal, dual, maximum(dual, least))
-                    x[a, i] = moved = x[a, i] * where(dual > primal, maximum(primal, least), primal)
+                    next_s[a, i] = s[a, i] * where(dual > primal, dual, maximum(dual, least))
+                    next_x[a, i] = moved = x[a, i] * where(dual > primal, maximum(primal, least), primal)
                     mass += moved
                 share = above[0, i] / mass
                 for a in range(decision.actions):
-                    x[a, i] *= share
+                    next_x[a, i] *= share
             if decision.locked:
-                impose(tree, decision, now.plan)
+                impose(tree, decision, then.plan)

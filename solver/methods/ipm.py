@@ -26,7 +26,11 @@ SIGMA = 0.25  # each step aims at this share of μ
 LONGEST_STEP = 0.93
 GENERAL_PACE = 0.12, 0.98  # those two in a general game, where this saves a fifth of the iterations
 LARGEST_CHANGE = 2.5  # the 4-norm mean of dx/x in one step, which grows when whole subtrees move
+MOST_GROWTH = 1.25  # of Σ x∘s in a step. Beyond it, holding back has done harm, and the step is shortened
+SHORTENING = 0.6 ** np.arange(6)
 FIRST_GAP = 0.3  # of the stakes: what the first slacks add to each player's bound
+
+Point = tuple[Iterate, Iterate]
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class InteriorPoint(ExactMethod):
         return Path(problem)
 
     def memory(self, game: Game, threads: int) -> int:
-        return newton_for(game).memory(game, threads) + 6 * vector_bytes(game)
+        return newton_for(game).memory(game, threads) + 10 * vector_bytes(game)
 
 
 class Path:
@@ -45,9 +49,11 @@ class Path:
         self._problem, self._newton = problem, newton_for(problem.game)(problem)
         self._pace = GENERAL_PACE if isinstance(problem.game, GeneralGame) else (SIGMA, LONGEST_STEP)
         self._now = self._begin(0), self._begin(1)
+        self._trial = _spare(self._now[0]), _spare(self._now[1])
         self._weight = sum(float(now.weight[1:].sum()) for now in self._now)
-        self._utilities()
+        self._utilities(self._now)
         problem.up_both(barrier.feasible_slacks, self._now)
+        self._products = self._linearise(self._now)
 
     def plans(self) -> Plans:
         return self._now[0].plan, self._now[1].plan
@@ -57,19 +63,23 @@ class Path:
         sigma, longest = self._pace
         if not self._weight:  # neither player has a decision
             raise Stalled
-        self._utilities()
-        mu = self._sum(problem.up_both, barrier.linearise) / self._weight
+        mu = self._products / self._weight
         if not 0 < mu < math.inf:
             raise Stalled
         newton.factor((first.work, second.work))
         newton.solve((first.step, second.step))  # the predictor, which aims at products of zero
-        self._weight = self._sum(problem.down_both, barrier.correct, mu, sigma)
+        self._weight = self._sum(problem.down_both, barrier.correct, self._now, mu, sigma)
         newton.solve((first.step, second.step))
-        change = (self._sum(problem.down_both, barrier.measure) / sum(problem.sizes)) ** 0.25
+        change = (self._sum(problem.down_both, barrier.measure, self._now) / sum(problem.sizes)) ** 0.25
         if not change < math.inf:
             raise Stalled
-        length = LARGEST_CHANGE / max(change, LARGEST_CHANGE / longest)
-        problem.down_both(barrier.advance, self._now, length, sigma * mu)
+        for length in SHORTENING * LARGEST_CHANGE / max(change, LARGEST_CHANGE / longest):
+            problem.down_both(
+                barrier.advance, list(zip(self._now, self._trial, strict=True)), length, sigma * mu
+            )
+            if (products := self._linearise(self._trial)) < MOST_GROWTH * self._products:
+                break
+        self._now, self._trial, self._products = self._trial, self._now, products
 
     def _begin(self, player: int) -> Iterate:
         """Uniform play with equal slacks. Equal weights would need huge slacks in a deep tree.
@@ -87,9 +97,20 @@ class Path:
         residual, step, work = np.zeros((3, len(plan)))
         return Iterate(plan, slack, weight, residual, step, work, np.zeros(len(problem.trees[player].blocks)))
 
-    def _utilities(self) -> None:
-        self._problem.utilities(self.plans(), (self._now[0].residual, self._now[1].residual))
+    def _utilities(self, point: Point) -> None:
+        self._problem.utilities((point[0].plan, point[1].plan), (point[0].residual, point[1].residual))
 
-    def _sum(self, sweep: Callable[..., None], kernel: Callable[..., None], *arguments: Any) -> float:
-        sweep(kernel, self._now, *arguments)
-        return sum(self._problem.shards.total(now.sums) for now in self._now)
+    def _linearise(self, point: Point) -> float:
+        self._utilities(point)
+        return self._sum(self._problem.up_both, barrier.linearise, point)
+
+    def _sum(
+        self, sweep: Callable[..., None], kernel: Callable[..., None], point: Point, *arguments: Any
+    ) -> float:
+        sweep(kernel, point, *arguments)
+        return sum(self._problem.shards.total(each.sums) for each in point)
+
+
+def _spare(now: Iterate) -> Iterate:
+    """Room for a step that may be taken back. It shares the vectors that a second try does not need."""
+    return now._replace(**{name: getattr(now, name).copy() for name in ("plan", "slack", "step", "work")})

@@ -60,7 +60,7 @@ def test_correct_and_measure_match_their_twins(rules, seed):
 @given(small_rules, seeds)
 def test_advance_matches_its_twin(rules, seed):
     problem, now, (x, s, w, _, dx, target) = random_iterate(rules, seed)
-    problem.down(0, barrier.advance, now, 0.8, 0.01)
+    problem.down(0, barrier.advance, (now, now), 0.8, 0.01)
     factors = np.maximum(1 + 0.8 * np.array([dx / x, (target - s * dx) / (x * s)]), barrier.LEAST_SHARE)
     least = barrier.CENTRALITY * (0.2 + 0.8 * 0.01 * w / (x * s)) / factors.max(axis=0)
     shrinks = np.array([factors[0] < factors[1], factors[0] >= factors[1]])
