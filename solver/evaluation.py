@@ -39,7 +39,11 @@ def judging(
     game: Game, strategies: Sequence[Strategy], vectors: float, threads: int | None
 ) -> Iterator[Problem]:
     """The problem in which `strategies` are judged, if it fits in memory with them and so many `vectors`."""
-    needed = INTERPRETER_BYTES + game_bytes(game, vectors) + sum(each.nbytes for each in strategies)
-    require_memory(f"Evaluating a strategy of {game.name}", needed, None, "Use a larger machine.")
+    require_room(game, strategies, vectors)
     with Shards(Settings(threads=threads).thread_count) as shards:
         yield Problem(game, shards)
+
+
+def require_room(game: Game, strategies: Sequence[Strategy], vectors: float) -> None:
+    needed = INTERPRETER_BYTES + game_bytes(game, vectors) + sum(each.nbytes for each in strategies)
+    require_memory(f"Evaluating a strategy of {game.name}", needed, None, "Use a larger machine.")

@@ -33,7 +33,7 @@ def export(
         format: `csv`, `json`, `gambit` or `openspiel`. By default the name's ending picks CSV or JSON.
         expand: list every real board and hand, and not one for each class.
         board: only the decisions on exactly this board, such as `AsTd`.
-        history: only the decisions whose history begins so, such as `rc/`.
+        history: only the decisions whose history begins with these actions, such as `rc/` or `check,bet 20`.
         threshold: zero the probabilities below this, and rescale the rest.
 
     Returns:
@@ -57,7 +57,7 @@ def export(
     certificate = None
     with atomic_write(path, "w") as file:
         if threshold is not None:
-            from solver.evaluation import evaluate  # only this needs Numba
+            from solver.evaluation import evaluate
 
             certificate = evaluate(strategy)
         write(file)

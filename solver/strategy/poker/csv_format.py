@@ -1,27 +1,35 @@
 """The CSV export, with one row an action, and how to read it back from a spreadsheet."""
 
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from abstractions.formats.table import Table
-from solver.strategy.poker.nodes import Nodes
-from solver.strategy.poker.rows import Holder, Rows
+from solver.strategy.poker.rows import TRUTH, Holder, Rows
+
+if TYPE_CHECKING:
+    from solver.strategy.poker.nodes import Nodes
 
 REQUIRED = ("player", "board", "history", "hand", "action", "probability")
+FIGURES = ("equity", "ev", "action_ev", "reached")
 
 
-def write(file: IO[str], game: str, nodes: Nodes) -> None:
-    """Joins the cells itself, which is faster than `csv.writer`. Only `game` can need quotes."""
-    expanded, game = nodes.suits is None, f'"{game}"' if "," in game else game
-    file.write(",".join([*REQUIRED, "reach", *([] if expanded else ["hands", "suits"]), "game"]) + "\n")
-    for node in nodes:
-        start, lines = f"{node.player},{node.board},{node.history},", []
-        for hand, hands, mix, reach in zip(
-            node.hand, node.hands, node.probabilities, node.reach, strict=True
-        ):
-            end = f",{reach!r},{game}\n" if expanded else f",{reach!r},{hands},{nodes.suits},{game}\n"
-            for number, action in enumerate(node.actions):
-                lines.append(f"{start}{hand},{action},{mix[number]!r}{end}")
+def write(file: IO[str], game: str, nodes: "Nodes") -> None:
+    """Joins the cells itself, which is faster than `csv.writer`."""
+    expanded, game = nodes.suits is None, _quoted(game)
+    columns = [*REQUIRED, "reach", *["hands", "suits"] * (not expanded), "game", *FIGURES]
+    file.write(",".join(columns + ["weight"] * nodes.weighted) + "\n")
+    for player, board, history, actions, situations in nodes:
+        start, lines, numbered = f"{player},{board},{_quoted(history)},", [], list(enumerate(actions))
+        for hand, hands, weight, reach, reached, equity, ev, mix, values in situations:
+            whom = "" if expanded else f"{hands},{nodes.suits},"
+            middle = f",{reach!r},{whom}{game},{equity:.12g},{ev:.12g},"
+            end = f",{TRUTH[reached]},{weight!r}\n" if nodes.weighted else f",{TRUTH[reached]}\n"
+            for number, action in numbered:
+                lines.append(f"{start}{hand},{action},{mix[number]!r}{middle}{values[number]:.12g}{end}")
         file.write("".join(lines))
+
+
+def _quoted(cell: str) -> str:
+    return f'"{cell}"' if "," in cell else cell
 
 
 def read(file: IO[str]) -> Rows:

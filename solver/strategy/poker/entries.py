@@ -1,5 +1,6 @@
 """The rows of an export, understood and checked one situation at a time."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
@@ -17,16 +18,21 @@ T = TypeVar("T")
 
 
 class Patch(NamedTuple):
-    """All that a file says about one group of hands. The arrays have an entry for each row."""
+    """All that a file says about one group of hands in one round. The arrays have an entry for each row."""
 
     group: Group
+    stage: int
     columns: Ints
     probabilities: Floats
     numbers: Ints
 
 
 class Entries:
-    """Rows sorted by group, then by history, then by action. Each situation is whole and sums to one."""
+    """Rows sorted by group, round, history and action. Each situation is whole and sums to one.
+
+    Attributes:
+        rounding: by how much the file's rounding may have moved a probability.
+    """
 
     def __init__(self, rows: Rows, meaning: Meaning) -> None:
         self._rows, self._meaning = rows, meaning
@@ -36,6 +42,7 @@ class Entries:
         self._groups, self._moves = list(numbers), list(self._understood(rows.moves, rows.move, meaning.move))
         move = np.asarray(rows.move)
         player, stage, column, first, actions = np.array(self._moves, np.int32).T
+        group = group * len(meaning.rounds) + stage[move]  # a board may last for several rounds
         order = np.lexsort((column[move], first[move], group))
         self._group, self._move = group[order], move[order]
         self._number, self._probability = np.asarray(rows.number)[order], np.asarray(rows.probability)[order]
@@ -43,16 +50,17 @@ class Entries:
         del order, group
         self._check_turns(player[self._move], stage[self._move])
         self._check_probabilities()
+        self.rounding = rounding(self._probability)
         starts = _runs(self._group, first[self._move])
         self._check_actions(starts, actions[self._move[starts[:-1]]])
         self._normalise(starts)
 
     def __iter__(self) -> Iterator[Patch]:
         edges = _runs(self._group).tolist()
-        for group, start, stop in zip(self._groups, edges, edges[1:], strict=False):
-            yield Patch(
-                group, *(each[start:stop] for each in (self._column, self._probability, self._number))
-            )
+        for start, stop in itertools.pairwise(edges):
+            group, stage = divmod(int(self._group[start]), len(self._meaning.rounds))
+            rows = (each[start:stop] for each in (self._column, self._probability, self._number))
+            yield Patch(self._groups[group], stage, *rows)
 
     def _understood(
         self, distinct: Iterable[tuple[str, ...]], codes: Iterable[int], parse: Callable[..., T]
@@ -66,10 +74,16 @@ class Entries:
                 ) from None
 
     def _check_turns(self, players: Ints, stages: Ints) -> None:
-        holders, cards = np.array([(group.player, group.stage) for group in self._groups], np.int32).T
-        if (at := self._earliest(cards[self._group] != stages)) is not None:
-            found, needed = cards[self._group[at]], stages[at]
-            raise self._error(at, f"The board's length must be {needed} in round {needed + 1}, not {found}.")
+        rounds = len(self._meaning.rounds)
+        holders, cards = (
+            np.array([(g.player, len(g.board)) for g in self._groups], np.int32).repeat(rounds, 0).T
+        )
+        lengths = np.array([self._meaning.deck.length(stage) for stage in range(rounds)], np.int32)
+        if (at := self._earliest(cards[self._group] != lengths[stages])) is not None:
+            found, stage = cards[self._group[at]], stages[at]
+            raise self._error(
+                at, f"The board's length must be {lengths[stage]} in round {stage + 1}, not {found}."
+            )
         if (at := self._earliest(holders[self._group] != players)) is not None:
             raise self._error(
                 at, f"It is player {players[at] + 1} who acts here, not player {2 - players[at]}."
@@ -101,7 +115,7 @@ class Entries:
 
     def _normalise(self, starts: Ints) -> None:
         counts, sums = np.diff(starts), np.add.reduceat(self._probability, starts[:-1])
-        allowed = counts * rounding(self._probability) + NOISE
+        allowed = counts * self.rounding + NOISE
         if (wrong := self._earliest(abs(sums - 1) > allowed, starts)) is not None:
             numbers = np.unique(self._number[starts[wrong] : starts[wrong + 1]])
             where = f" in {self._rows.unit}s {', '.join(map(str, numbers))}" * (len(numbers) > 1)
@@ -122,9 +136,9 @@ class Entries:
         return self._meaning.spell(move.player, move.stage, move.column)
 
     def _error(self, at: int, message: str) -> InputError:
-        group, deck = self._groups[self._group[at]], self._meaning.deck
+        group, deck = self._groups[self._group[at] // len(self._meaning.rounds)], self._meaning.deck
         history = self._spell(self._moves[self._move[at]])[0]
-        situation = describe(deck.names[group.hands[0]], deck.spell(group.board), history)
+        situation = describe(deck.hand_names[group.hands[0]], deck.spell(group.board), history)
         return self._rows.error(self._number[at], f"{situation}: {message}")
 
 

@@ -1,12 +1,14 @@
 """The JSON export, with one object and one line for each situation, and how to read it back."""
 
 import json
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from abstractions import InputError
 from solver.strategy.documents import field, parse, require_version
-from solver.strategy.poker.nodes import Nodes
-from solver.strategy.poker.rows import Holder, Rows
+from solver.strategy.poker.rows import TRUTH, Holder, Rows
+
+if TYPE_CHECKING:
+    from solver.strategy.poker.nodes import Nodes
 
 FORMAT, VERSION = "saddle-export", 1
 REQUIRED = ("player", "board", "history", "hand", "actions")
@@ -14,18 +16,19 @@ REQUIRED = ("player", "board", "history", "hand", "actions")
 _READ = object()  # what stands in the document for a situation that has gone into the rows
 
 
-def write(file: IO[str], game: str, nodes: Nodes) -> None:
+def write(file: IO[str], game: str, nodes: "Nodes") -> None:
     file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "game": {json.dumps(game)}, "situations": [')
     between = "\n"
-    for node in nodes:
-        start, lines = f'{{"player": {node.player}, "board": "{node.board}", "history": "{node.history}"', []
-        actions = ", ".join(f'"{action}": %r' for action in node.actions)
-        for hand, hands, mix, reach in zip(
-            node.hand, node.hands, node.probabilities, node.reach, strict=True
-        ):
-            end = "" if nodes.suits is None else f', "hands": "{hands}", "suits": "{nodes.suits}"'
+    for player, board, history, actions, situations in nodes:
+        start, lines = f'{{"player": {player}, "board": "{board}", "history": "{history}"', []
+        exact, rounded = (", ".join(f'"{action}": %{style}' for action in actions) for style in ("r", ".12g"))
+        for hand, hands, weight, reach, reached, equity, ev, mix, values in situations:
+            whom = "" if nodes.suits is None else f', "hands": "{hands}", "suits": "{nodes.suits}"'
+            end = f', "weight": {weight!r}' if nodes.weighted else ""
             lines.append(
-                f'{start}, "hand": "{hand}", "actions": {{{actions % tuple(mix)}}}, "reach": {reach!r}{end}}}'
+                f'{start}, "hand": "{hand}", "actions": {{{exact % tuple(mix)}}}, "reach": {reach!r}{whom}, '
+                f'"equity": {equity:.12g}, "ev": {ev:.12g}, "action_ev": {{{rounded % tuple(values)}}}, '
+                f'"reached": {TRUTH[reached]}{end}}}'
             )
         file.write(between + ",\n".join(lines))
         between = ",\n"

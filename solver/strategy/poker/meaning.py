@@ -5,10 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from abstractions import InputError, Rules
+from abstractions import InputError
 from abstractions.arrays import Ints
 from abstractions.betting import betting_rounds
 from abstractions.cards import Board
+from abstractions.deals import possible
+from abstractions.errors import describe
+from abstractions.histories import Place
+from abstractions.locking import Locking
+from abstractions.wagers import PokerRules
 from solver.strategy.poker.rows import Holder
 from solver.strategy.poker.suits import renamings
 
@@ -18,12 +23,8 @@ class Group(NamedTuple):
 
     player: int
     board: Board
-    hands: Board
+    hands: tuple[int, ...]
     suits: str
-
-    @property
-    def stage(self) -> int:
-        return len(self.board)
 
 
 class Move(NamedTuple):
@@ -37,61 +38,43 @@ class Move(NamedTuple):
 
 
 class Meaning:
-    def __init__(self, rules: Rules) -> None:
-        self.deck, self.rounds = rules.deck, betting_rounds(rules)
-        self._lines = {past: line for betting in self.rounds for line, past in enumerate(betting.histories)}
-        self._decisions = {decision.history: decision for decision in self.rounds[0].decisions}
-        self._renamings = cache(partial(renamings, self.deck))
+    """`possible` says which hands can be held on which boards, by player and round."""
+
+    def __init__(self, rules: PokerRules) -> None:
+        self.deck, self.rounds, self.locking = rules.deck, betting_rounds(rules), Locking(rules)
+        self.possible = [[possible(rules, p, stage) for stage in range(rules.rounds)] for p in (0, 1)]
+        self._place, self._hand = cache(partial(Place.find, rules)), cache(self.deck.parse_hand)
+        self._board, self._exchanges = cache(self._find_board), cache(self._find_exchanges)
+        self._images = cache(self._find_images)
 
     def group(self, holder: Holder) -> Group:
         player = holder.player.strip().removesuffix(".0")
         if player not in ("1", "2"):
             raise InputError(f"The player must be 1 or 2, not {holder.player[:40]!r}.")
-        board, hand = self.deck.parse(holder.board), self.deck.parse_hand(holder.hand)
-        hands = self.deck.parse(holder.hands) or (hand,)
+        (board, number), hand = self._board(holder.board), self._hand(holder.hand)
+        hands = sorted(set(map(self._hand, self._hand_names(holder.hands)))) or [hand]
         if hand not in hands:
             raise InputError(
                 f"The hand {holder.hand[:40]} is not among the hands {holder.hands[:40]!r} that the row "
                 "stands for. To play single hands differently, export with --expand."
             )
-        if shared := set(hands) & set(board):
-            raise InputError(
-                f"The hand {self.deck.names[min(shared)]} is on the board {self.deck.spell(board)}."
-            )
         suits = " ".join(holder.suits.lower().split())
-        self._renamings(suits)
-        return Group(int(player) - 1, board, tuple(sorted(hands)), suits)
+        self._exchanges(suits)
+        group = Group(int(player) - 1, board, tuple(hands), suits)
+        self._require_held(group, number)
+        return group
 
     def move(self, history: str, action: str) -> Move:
-        history, action = "".join(history.lower().split()), action.strip().lower()
-        cut = history.rfind("/") + 1
-        line, decision = self._lines.get(history[:cut]), self._decisions.get(history[cut:])
-        if line is None or decision is None:
-            raise InputError(
-                f"Nobody acts after the history {history[:40]!r} in this game. Histories are made of f, c "
-                f"and r, with / after each round, as in {self.rounds[-1].histories[-1]}cr."
-            )
-        if action not in tuple(decision.actions):
-            raise InputError(
-                f"There is no action {action[:40]!r} after the history {history!r}. "
-                f"The choices are {', '.join(decision.actions)}."
-            )
-        stage = history.count("/")
-        lines = self.rounds[stage].lines
-        first = decision.first * lines + line
-        return Move(
-            decision.player,
-            stage,
-            first + decision.actions.index(action) * lines,
-            first,
-            len(decision.actions),
-        )
+        place = self._place(history)
+        decision, lines = place.decision, place.betting.lines
+        first = decision.first * lines + place.line
+        column = first + place.action_number(action.strip()) * lines
+        return Move(decision.player, place.stage, column, first, len(decision.actions))
 
     def cells(self, group: Group) -> Ints:
         """The real situations of a group, as places in a flattened class map."""
-        ways = self._renamings(group.suits)
-        boards = self.deck.board_numbers(ways[:, list(group.board)])
-        return np.unique(boards[:, None] * len(self.deck) + ways[:, list(group.hands)])
+        boards, hands = self._images(group.board, group.suits), self._exchanges(group.suits)[1]
+        return np.unique(boards[:, None] * len(self.deck.hands) + hands[:, list(group.hands)])
 
     def spell(self, player: int, stage: int, column: int) -> tuple[str, tuple[str, ...]]:
         """The history of a column, and all the actions there."""
@@ -99,3 +82,32 @@ class Meaning:
         slot, line = divmod(column, betting.lines)
         decision = next(each for each in reversed(betting.decisions_of(player)) if each.first <= slot)
         return betting.histories[line] + decision.history, decision.actions
+
+    def _hand_names(self, text: str) -> list[str]:
+        letters = "".join(text.replace(",", " ").split()).replace("10", "T")
+        size = 2 * self.deck.hole_cards
+        return [letters[at : at + size] for at in range(0, len(letters), size)]
+
+    def _require_held(self, group: Group, number: int) -> None:
+        deck = self.deck
+        held = self.possible[group.player][deck.stages(group.board)[0]][number]
+        for hand in (hand for hand in group.hands if not held[hand]):
+            name, board = deck.hand_names[hand], deck.spell(group.board)
+            if set(deck.hands[hand].tolist()) & set(group.board):
+                raise InputError(f"The hand {name} cannot be held: a card of it is on the board {board}.")
+            raise InputError(
+                f"Player {group.player + 1} cannot hold {describe(name, board)}: it is not in the range, "
+                "or it blocks all of the opponent's. Delete the row."
+            )
+
+    def _find_board(self, text: str) -> tuple[Board, int]:
+        board = self.deck.parse_board(text)
+        return board, int(self.deck.board_numbers(np.array(board, np.int64)))
+
+    def _find_exchanges(self, suits: str) -> tuple[Ints, Ints]:
+        """As maps of cards, and of hands."""
+        ways = renamings(self.deck, suits)
+        return ways, self.deck.renamed_hands(ways)
+
+    def _find_images(self, board: Board, suits: str) -> Ints:
+        return self.deck.board_numbers(self._exchanges(suits)[0][:, list(board)])

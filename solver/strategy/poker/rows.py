@@ -6,6 +6,8 @@ from typing import NamedTuple
 from abstractions import InputError
 from solver.strategy.probabilities import formatted
 
+TRUTH = ("false", "true")
+
 
 class Holder(NamedTuple):
     """The cells that say whom a row stands for."""

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 import abstractions
+import solver
 from tests.generators import random_strategy
 
 
@@ -33,6 +34,11 @@ def assert_same(first, second, tolerance=0.0):
 def read_rows(path):
     with path.open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def exported(tmp_path, strategy, **options):
+    solver.export(strategy, tmp_path / "out.csv", **options)
+    return read_rows(tmp_path / "out.csv")
 
 
 def write_rows(path, rows, columns=None, **dialect):

@@ -15,22 +15,19 @@ from solver.strategy.export import export
 from solver.strategy.reading import load_strategy
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
-from tests.solver.strategy.poker.helpers import assert_same, policy_of_rows, read_rows, sample
+from tests.solver.strategy.poker.helpers import assert_same, exported, policy_of_rows, sample
 
 THREE_ROUNDS = "rhode-island:ranks=2,suits=3,cap=1"
 
 
-def exported(tmp_path, strategy, **options):
-    export(strategy, tmp_path / "out.csv", **options)
-    return read_rows(tmp_path / "out.csv")
-
-
 def test_the_columns_and_the_first_row(tmp_path):
     export(solver.Strategy.uniform(abstractions.load("leduc")), tmp_path / "a.CSV")
-    assert (tmp_path / "a.CSV").read_text().splitlines()[:2] == [
-        "player,board,history,hand,action,probability,reach,hands,suits,game",
-        "1,,,Js,c,0.5,1.0,Js Jh,sh,leduc",
-    ]
+    header, first = (tmp_path / "a.CSV").read_text().splitlines()[:2]
+    assert (
+        header
+        == "player,board,history,hand,action,probability,reach,hands,suits,game,equity,ev,action_ev,reached"
+    )
+    assert first.startswith("1,,,Js,c,0.5,1.0,Js Jh,sh,leduc,0.3,")
 
 
 @pytest.mark.parametrize("name", ["kuhn", "leduc", THREE_ROUNDS])
@@ -85,10 +82,11 @@ def test_every_export_reads_back_exactly(tmp_path_factory, rules, seed, abstract
 
 def test_json_says_what_csv_says(tmp_path):
     export(sample(), tmp_path / "a.json")
-    document = json.loads((tmp_path / "a.json").read_text())
+    document = json.loads((tmp_path / "a.json").read_text(), parse_float=str, parse_int=str)
     rows = [
         {key: str(value) for key, value in situation.items() if key != "actions"}
-        | {"action": action, "probability": str(probability), "game": document["game"]}
+        | {"action": action, "probability": probability, "game": document["game"]}
+        | {"action_ev": situation["action_ev"][action], "reached": json.dumps(situation["reached"])}
         for situation in document["situations"]
         for action, probability in situation["actions"].items()
     ]
@@ -142,8 +140,8 @@ def test_a_threshold_gives_the_certificate_of_what_was_written(tmp_path, thresho
         ("nowhere/a.csv", {}, "no folder"),
         ("a.csv", {"board": "As"}, "'As'.*not a card"),
         ("a.csv", {"board": "KsQs"}, "too long.*such as Js"),
-        ("a.csv", {"history": "rrr"}, "begins with 'rrr'.*for example rr"),
-        ("a.csv", {"history": "rcc"}, "for example rc/"),
+        ("a.csv", {"history": "rrr"}, "no action 'r' after 'rr'.*choices are f, c"),
+        ("a.csv", {"history": "rf"}, "begins with 'rf'. Try one such as"),
         ("a.csv", {"board": "", "history": "cc/"}, "on the board ''"),
         ("a.csv", {"threshold": 5}, "from 0 to 1"),
         ("a.csv", {"threshold": float("nan")}, "from 0 to 1"),

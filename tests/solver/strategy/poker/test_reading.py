@@ -85,6 +85,11 @@ def test_a_base_fills_in_what_the_file_leaves_out(tmp_path, expand):
         load_strategy(path)
 
 
+def test_an_export_without_the_figures_still_reads(path):
+    rows = read_rows(path)
+    assert_same(load_strategy(write_rows(path, rows, list(rows[0])[:10])), sample())
+
+
 def test_exports_of_parts_may_be_joined(tmp_path, path):
     parts = []
     for options in [{"board": ""}, *({"board": f"{r}h", "history": h} for r in "JQK" for h in "cr")]:
@@ -104,7 +109,7 @@ TEXT_CHANGES = {
     "padding": lambda text: text.replace(",", " , "),
     "title and empty rows": lambda text: "My player, by hand\n,,\n\n" + text.replace("\n", "\n,,,\n\n"),
     "a total": lambda text: text + "Total,,,,,144\n",
-    "empty cells at the end": lambda text: text.replace("leduc\n", "leduc,,\n"),
+    "empty cells at the end": lambda text: text.replace("e\n", "e,,\n"),
     "players as decimals": lambda text: text.replace("\n1,", "\n1.0,"),
 }
 
@@ -158,7 +163,7 @@ def test_a_small_slip_is_not_taken_for_rounding(path):
         ({"hand": "Ks"}, "not among the hands"),
         ({"board": "Qh"}, "on the board"),
         ({"board": "Ks"}, "length must be 0"),
-        ({"history": "cc"}, "Nobody acts after the history 'cc'"),
+        ({"history": "cc"}, "length must be 1 in round 2"),
         ({"history": "cc/cc/"}, "Nobody acts"),
         ({"action": "f"}, "no action 'f'.*choices are c, r"),
         ({"action": "cr"}, "no action 'cr'"),
@@ -189,7 +194,7 @@ FILE_FAULTS = {
         lines[0].replace("reach", "Probability"),
         *lines[1:],
     ],
-    "row 2: There are 12 cells": lambda lines: [line.replace(".", ",") for line in lines],
+    r"row 2: There are \d+ cells": lambda lines: [line.replace(".", ",") for line in lines],
     "row 3: .*stray quote": lambda lines: [*lines[:2], lines[2].replace("leduc", '"leduc'), *lines[3:]],
     "no rows": lambda lines: lines[:1],
     "not an exported strategy": lambda lines: lines[1:],
