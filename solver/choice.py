@@ -93,6 +93,8 @@ def _cure(game: Game, settings: Settings) -> str:
         return f"Try --method dcfr, which needs about {format_bytes(lightest)}."
     if isinstance(game, GeneralGame):
         return "Try a smaller game or a larger machine."
+    if game.dead_money is not None:
+        return "Try fewer sizes of bets and raises, a cap, or narrower ranges."
     if game.lossy:
         return "Try fewer buckets, fewer ranks or a lower cap: the real game is needed for the certificate."
     if game.abstraction in ("none", "suits"):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from abstractions import InputError
 from abstractions.catalogue import GAMES
 from abstractions.errors import unknown
-from solver.bench import abstraction_costs, games
+from solver.bench import abstraction_costs, games, holdem
 from solver.bench.entrants import entrant
 from solver.bench.histories import recorded_row
 from solver.bench.runs import Row, Run
@@ -54,9 +54,12 @@ def _method_list(text: str) -> list[str]:
 
 
 def _suite(names: Sequence[str], methods: Sequence[str] | None) -> Suite:
-    if suite := next((SUITES[name.lower()] for name in names if name.lower() in SUITES), None):
-        if len(names) > 1:
-            raise InputError(f"The suite {suite.name} has its own games. Give one suite, or only games.")
+    suite = next((SUITES[name.lower()] for name in names if name.lower() in SUITES), None)
+    if suite and len(names) > 1:
+        raise InputError(f"The suite {suite.name} has its own games. Give one suite, or only games.")
+    if names and names[0].lower() == holdem.SUITE:
+        suite = holdem.suite(names[1:])
+    if suite:
         return suite if methods is None else replace(suite, runs=_with_methods(suite.runs, methods))
     arguments: dict[str, str] = {}
     for name in names:
@@ -87,7 +90,9 @@ def _game_name(name: str) -> str:
     except InputError:
         if set(name) & set(":./\\") or name.lower() == games.RANDOM_MATRIX:
             raise
-        raise unknown("suite or game", name, [*SUITES, abstraction_costs.SUITE, *GAMES]) from None
+        raise unknown(
+            "suite or game", name, [*SUITES, holdem.SUITE, abstraction_costs.SUITE, *GAMES]
+        ) from None
 
 
 def _numbered(rows: Sequence[Row]) -> tuple[Row, ...]:

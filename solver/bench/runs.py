@@ -52,6 +52,7 @@ class Row:
     Attributes:
         note: why the run did not end well.
         source: the name of the `.saddle` file, for a row that was read and not run.
+        pot: of a hold'em spot.
         repeats: the number of solves of which the times, or at least the first ones, are the medians.
     """
 
@@ -61,6 +62,7 @@ class Row:
     source: str = ""
     ranks: int | None = None
     sequences: int | None = None
+    pot: float | None = None
     seconds: float | None = None
     build_seconds: float | None = None
     compile_seconds: float | None = None
@@ -97,6 +99,7 @@ class Row:
 
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> Self:
+        document = {"pot": None} | document
         fields = {field.name: document[field.name] for field in dataclasses.fields(cls)}
         fields.update(run=Run(**fields["run"]), history=points(fields["history"]))
         return cls(**fields)

@@ -27,7 +27,7 @@ GRACE_SHARE, GRACE_SECONDS = 0.1, 2.0  # for a solver to see its time limit by i
 def supervise(run: Run) -> Row:
     game, who = games.load(run.game), entrant(run)
     ranks = getattr(getattr(game, "rules", None), "ranks", None)
-    row = Row(run, PREPARING, ranks=ranks, sequences=max(game.sequences))
+    row = Row(run, PREPARING, ranks=ranks, sequences=max(game.sequences), pot=game.dead_money)
     if isinstance(who, Peer) and (obstacle := who.obstacle(game)):
         return replace(row, status=obstacle[0], note=obstacle[1])
     row = _in_a_process(row)

@@ -16,7 +16,8 @@ import psutil
 from numba.core import event
 
 import abstractions
-from abstractions import InputError
+from abstractions import Game, InputError
+from abstractions.poker import PokerGame
 from solver.bench import games
 from solver.bench.entrants import entrant
 from solver.bench.journal import Journal
@@ -54,7 +55,7 @@ class Worker:
     def _measure(self, run: Run) -> None:
         who, first_try, began = entrant(run), self._row.compile_seconds is None, time.perf_counter()
         with event.install_recorder("numba:compile") as compiled:
-            _warm_up(who, poker=self._row.ranks is not None)
+            _warm_up(who, _small_game(self._row))
         if first_try:
             self._write(compile_seconds=time.perf_counter() - began)
             if compiled.buffer:  # the compiler's memory would count as the method's, so begin anew
@@ -82,9 +83,15 @@ class Worker:
         self._written = time.perf_counter()
 
 
-def _warm_up(who: Method | Peer, poker: bool) -> None:
+def _small_game(row: Row) -> Game:
+    """One that needs the same kernels as the row's."""
+    if row.pot is not None:
+        return PokerGame(replace(games.FULL_RANGE, cap=1))
+    return abstractions.load(np.diag(np.arange(1, 9)) if row.ranks is None else "leduc")
+
+
+def _warm_up(who: Method | Peer, game: Game) -> None:
     """Compiles or loads the kernels, and imports what a method imports late."""
-    game = abstractions.load("leduc" if poker else np.diag(np.arange(1, 9)))
     if isinstance(who, Peer):
         importlib.import_module(who.module)
         problem = Problem(game, Shards(1))

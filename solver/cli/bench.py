@@ -24,8 +24,8 @@ def bench(
         list[str] | None,
         Argument(
             metavar="[SUITE | GAME... | FILE.saddle...]",
-            help="A suite (quick, the default; methods; exact; general; abstractions), or games; and solves "
-            "to plot.",
+            help="A suite (quick, the default; methods; exact; general; holdem FOLDER; abstractions), or "
+            "games; and solves to plot.",
             show_default=False,
         ),
     ] = None,
