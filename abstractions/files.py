@@ -1,6 +1,7 @@
 """Reading and writing files, so that a failure names its cause and never leaves half a file."""
 
 import errno
+import hashlib
 import os
 import secrets
 import shutil
@@ -50,6 +51,14 @@ def atomic_write(path: FilePath, mode: str = "wb") -> Iterator[IO[Any]]:
             draft.unlink(missing_ok=True)
 
 
+def remove_drafts(path: FilePath) -> None:
+    """Deletes the drafts of `path` that were left behind by writers that were killed."""
+    with _writing(path):
+        target = _target(path)
+        for draft in target.parent.glob(_draft(target, "*").name):
+            draft.unlink(missing_ok=True)
+
+
 @contextmanager
 def open_input(path: FilePath, mode: str = "rb") -> Iterator[IO[Any]]:
     """A user's file. Text is UTF-8, with or without a byte-order mark, and keeps its line endings."""
@@ -79,8 +88,9 @@ def _target(path: FilePath) -> Path:
     raise InputError(f"Cannot write {path}: {problem}")
 
 
-def _draft(target: Path) -> Path:
-    return target.with_name(f".saddle-{secrets.token_hex(8)}.tmp")
+def _draft(target: Path, token: str = "") -> Path:
+    family = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]
+    return target.with_name(f".saddle-{family}-{token or secrets.token_hex(8)}.tmp")
 
 
 @contextmanager

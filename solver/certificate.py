@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, InitVar, dataclass
 from functools import cached_property
 from typing import Any
@@ -99,11 +100,17 @@ class Incumbents:
     def plans(self) -> Plans:
         return self._best[0], self._best[1]
 
+    def saved(self) -> dict[str, Any]:
+        return {"plan": self.plans, "concedes": tuple(self._concedes)}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self._concedes = list(saved["concedes"])
+
     def offer(self, weights: Plans) -> None:
         """Makes exact plans of `weights`, and keeps each one that concedes less to a best response."""
         problem = self._problem
         for player in PLAYERS:
-            if not math.isfinite(np.sum(weights[player])):  # a best response could step around a NaN
+            if not math.isfinite(problem.sum(player, weights[player])):  # a response could avoid a NaN
                 if self._concedes[player] == math.inf:
                     raise ValueError(f"The first weights offered for player {player} are not finite.")
                 continue
@@ -137,6 +144,6 @@ class Incumbents:
 
     def certificate(self) -> Certificate:
         x, y = self.plans
-        value = float(x @ self._problem.utility(0, y, self._utility[0]))
+        value = self._problem.dot(0, x, self._problem.utility(0, y, self._utility[0]))
         # The value lies between the bounds. Where rounding says otherwise, they give way.
         return Certificate(value, min(self.lower, value), max(self.upper, value), judged=self._problem.game)

@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from abstractions import Game
 from abstractions.errors import require_type
 from abstractions.general.game import GeneralGame
+from abstractions.parts import Part
 from solver.certificate import RESOLUTION, least_target
-from solver.footprint import footprint
+from solver.footprint import footprint, gathering_bytes
 from solver.machine import format_bytes, memory_budget, require_memory
 from solver.methods import AUTO, METHODS, named_method
 from solver.methods.base import Method
 from solver.newton import newton_for
 from solver.payoffs import products_for
+from solver.ranks import ALONE, Ranks
 from solver.settings import Settings
+from solver.splitting import layout, own_part, require_splittable
 
 PATIENCE = 600  # seconds: without a target, `auto` is exact if that should take no longer
 
@@ -23,8 +26,11 @@ PATIENCE = 600  # seconds: without a target, `auto` is exact if that should take
 class Choice:
     method: Method
     target: float
-    memory: int  # the estimated peak, in bytes
+    memory: int  # the estimated peak, in bytes, of all the ranks on this machine
     reason: str  # why `auto` chose the method; empty when the caller did
+    asked: bool = True  # whether the target was given, or is the method's default
+    layout: str = ""  # how several ranks share the work
+    resumed: tuple[int, float] | None = None  # the iteration and the seconds of a checkpoint
 
 
 def peak_memory(game: Game, method: Method, threads: int) -> int:
@@ -37,32 +43,54 @@ def memory_by_method(game: Game) -> dict[str, int]:
     return {name: peak_memory(game, method(), threads) for name, method in METHODS.items()}
 
 
-def choose(game: Game, method: str | Method, settings: Settings) -> Choice:
-    reason = ""
-    if isinstance(method, str) and method.strip().lower() == AUTO:
-        method, reason = _auto(game, settings)
+def given_method(method: str | Method) -> Method | None:
+    """None for `auto`."""
     if isinstance(method, str):
-        method = named_method(method)
+        return None if method.strip().lower() == AUTO else named_method(method)
     require_type("method", method, Method, 'Give a name such as "dcfr", or an instance of a Method.')
-    memory = peak_memory(game, method, settings.thread_count)
-    require_memory(
-        f"Solving {game.name} by {method.name}", memory, settings.memory_limit, _cure(game, settings)
-    )
-    return Choice(method, _target(game, method, settings), memory, reason)
+    return method
+
+
+def choose(game: Game, method: str | Method, settings: Settings, ranks: Ranks = ALONE) -> Choice:
+    chosen, reason, split = given_method(method), "", ranks.size > 1
+    if split:
+        with ranks.together():
+            require_splittable(game, chosen)
+    if chosen is None:
+        votes = ranks.everyones(_auto(game, settings, ranks))
+        name, reason = min(votes, key=lambda vote: vote[0] == "ipm")  # which must suit every rank
+        chosen = named_method(name)
+    memory = _machine_peak(game, chosen, settings, ranks)
+    job = f"Solving {game.name} by {chosen.name}" + split * f" with {ranks.on_machine(1)} ranks on a machine"
+    cure = _cure(game, settings, ranks)
+    with ranks.together():
+        require_memory(job, memory, settings.memory_limit, cure)
+    shared = layout(game, ranks, settings.thread_count) if split else ""
+    return Choice(chosen, _target(game, chosen, settings), memory, reason, settings.gap is not None, shared)
+
+
+def _machine_peak(game: Game, method: Method, settings: Settings, ranks: Ranks) -> int:
+    part = own_part(game, method, ranks)
+    peak = peak_memory(part, method, settings.thread_count)
+    if isinstance(part, Part) and ranks.leads:
+        peak = max(peak, gathering_bytes(part))
+    return ranks.on_machine(peak)
 
 
 def _target(game: Game, method: Method, settings: Settings) -> float:
     return settings.gap or max(method.default_gap(game), least_target(game), sys.float_info.min)
 
 
-def _auto(game: Game, settings: Settings) -> tuple[str, str]:
+def _auto(game: Game, settings: Settings, ranks: Ranks) -> tuple[str, str]:
     """The interior point or DCFR, and why. Costs are estimated from sizes, so the choice repeats."""
     ipm = named_method("ipm")
-    needed = peak_memory(game, ipm, settings.thread_count)
+    if ranks.size > 1 and not ipm.splits(game):
+        return "dcfr", "ipm cannot split this game over ranks"
+    part, needed = own_part(game, ipm, ranks), _machine_peak(game, ipm, settings, ranks)
     budget, phrase = memory_budget(settings.memory_limit)
     if needed > budget:
         return "dcfr", f"ipm needs about {format_bytes(needed)} and {phrase}"
-    exact = _ipm_seconds(game, _target(game, ipm, settings))
+    exact = _ipm_seconds(part, _target(game, ipm, settings))
     if settings.time_limit is not None and exact > 2 * settings.time_limit:  # its first half gains little
         return "dcfr", f"ipm would need about {exact:.1f} s, well past the time limit"
     if settings.gap is None:
@@ -70,7 +98,7 @@ def _auto(game: Game, settings: Settings) -> tuple[str, str]:
             return "dcfr", f"ipm would take about {exact / 60:.0f} minutes; ask for it with --method ipm"
         exactly = "solves the abstraction exactly" if game.lossy else "is exact"
         return "ipm", f"it {exactly}, fits in memory and is quick enough"
-    if _dcfr_seconds(game, settings.gap) < exact:
+    if _dcfr_seconds(part, settings.gap) < exact:
         return "dcfr", f"it should reach a gap as wide as {settings.gap:g} sooner than ipm"
     return "ipm", f"it fits in memory and should reach a gap of {settings.gap:g} sooner than dcfr"
 
@@ -87,10 +115,12 @@ def _dcfr_seconds(game: Game, gap: float) -> float:
     return iterations * (3e-5 + products_for(game).seconds(game))
 
 
-def _cure(game: Game, settings: Settings) -> str:
-    lightest = peak_memory(game, named_method("dcfr"), settings.thread_count)
+def _cure(game: Game, settings: Settings, ranks: Ranks) -> str:
+    lightest = _machine_peak(game, named_method("dcfr"), settings, ranks)
     if lightest <= memory_budget(settings.memory_limit)[0]:
         return f"Try --method dcfr, which needs about {format_bytes(lightest)}."
+    if ranks.size > 1:
+        return "Try fewer ranks on each machine, and more machines."
     if isinstance(game, GeneralGame):
         return "Try a smaller game or a larger machine."
     if game.dead_money is not None:

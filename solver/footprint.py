@@ -1,6 +1,7 @@
 """The memory that work on a game needs, whatever the method."""
 
 from abstractions import Game
+from abstractions.parts import Part
 from solver.certificate import Incumbents
 from solver.machine import INTERPRETER_BYTES
 from solver.payoffs import products_for
@@ -23,3 +24,8 @@ def footprint(game: Game) -> int:
 def game_bytes(game: Game, vectors: float) -> int:
     """The game's tables, and so many `vectors` over both players' sequences."""
     return products_for(game).memory(game) + int(vectors * vector_bytes(game))
+
+
+def gathering_bytes(part: Part) -> int:
+    """What the leader holds at the end: the whole game's plans, and the strategy as it is made of them."""
+    return footprint(part) + 3 * vector_bytes(part.whole)

@@ -11,6 +11,7 @@ from abstractions.game import require_game
 from solver.kernels import treeplex
 from solver.payoffs import products_for
 from solver.shards import Shards
+from solver.trunk import Trunk
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
@@ -20,14 +21,27 @@ Plans = tuple[Floats, Floats]  # a vector over each player's sequences
 
 
 class Problem:
-    """Players are 0 and 1, and each maximises its own utility. Vectors have one entry for each sequence."""
+    """Players are 0 and 1, and each maximises its own utility. Vectors have one entry for each sequence.
+
+    With several ranks, `game` is this rank's part. Upward passes and sums then take in the other parts.
+
+    Attributes:
+        owned: by player, the sequences that this rank counts. The leader counts the trunk, so in the order
+            of the ranks they make up the whole game's.
+        whole_sizes: how many that has.
+    """
 
     def __init__(self, game: Game, shards: Shards) -> None:
         self.game, self.shards, self.sizes = game, shards, game.sequences
-        self.trees, self._rising = zip(*map(treeplex.trees_of, game.treeplexes), strict=True)
+        ranks = shards.ranks
+        self._trunks = [Trunk(plex, ranks) for plex in game.treeplexes] if ranks.size > 1 else []
+        plexes = [trunk.plex for trunk in self._trunks] or game.treeplexes
+        self.owned = [slice(0 if ranks.leads else self._trunks[p].sequences, self.sizes[p]) for p in PLAYERS]
+        self.whole_sizes = [int(ranks.total(own.stop - own.start)) for own in self.owned]
+        self.trees, self._rising = zip(*map(treeplex.trees_of, plexes), strict=True)
         self._passes = [
             shards.schedule(1.5 * (plex.blocks["stop"] - plex.blocks["start"] + plex.children), plex.levels)
-            for plex in game.treeplexes
+            for plex in plexes
         ]
         self.products = products_for(game)(game, shards)
 
@@ -64,7 +78,8 @@ class Problem:
 
     def up(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
         """Runs a treeplex kernel from the last decisions to the first."""
-        self.shards.up(kernel, (self._passes[player], (self._rising[player], *arguments)))
+        job = self._passes[player], (self._rising[player], *arguments)
+        self.shards.up(kernel, job, join=lambda: self.join([player]))
 
     def down(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
         """Runs a treeplex kernel from the first decisions to the last."""
@@ -72,15 +87,48 @@ class Problem:
 
     def up_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
         """`up` for both players at once, each with its own state before the common arguments."""
-        self.shards.up(
-            kernel, *[(self._passes[p], (self._rising[p], states[p], *arguments)) for p in PLAYERS]
-        )
+        jobs = [(self._passes[p], (self._rising[p], states[p], *arguments)) for p in PLAYERS]
+        self.shards.up(kernel, *jobs, join=self.join)
 
     def down_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
         """The same for `down`."""
         self.shards.down(
             kernel, *[(self._passes[p], (self.trees[p], states[p], *arguments)) for p in PLAYERS]
         )
+
+    def join(self, players: Sequence[int] = PLAYERS) -> None:
+        """Between the shards and the trunk of an upward pass, adds up what all ranks' shards have left."""
+        for player in players:
+            self._trunks[player].join(self.trees[player].roots)
+
+    def total(self, parts: Floats) -> float:
+        """The sum over the whole game of one number for each block."""
+        ranks = self.shards.ranks
+        return ranks.total(parts[0 if ranks.leads else self._trunks[0].blocks :].sum())
+
+    def sum(self, player: int, vector: Floats) -> float:
+        """The sum over the whole game of one number for each of a player's sequences."""
+        return self.shards.ranks.total(np.sum(vector[self.owned[player]]))
+
+    def dot(self, player: int, first: Floats, second: Floats) -> float:
+        """The same for the products of two vectors."""
+        return self.shards.ranks.total(float(first[self.owned[player]] @ second[self.owned[player]]))
+
+    def gather(self, player: int, vector: Floats) -> Floats:
+        """The whole game's vector on the leader, and an empty one elsewhere."""
+        ranks = self.shards.ranks
+        if ranks.size == 1:
+            return vector
+        whole, filled = np.empty(self.whole_sizes[player] if ranks.leads else 0), 0
+        for piece in ranks.collect(vector[self.owned[player]]):
+            whole[filled : filled + len(piece)] = piece
+            filled += len(piece)
+        return whole
+
+    def copy_trunk(self, player: int, vector: Floats) -> None:
+        """Gives every rank the leader's trunk of a vector."""
+        if self._trunks:
+            self.shards.ranks.spread(vector[: self._trunks[player].sequences])
 
     def _input(self, player: int, vector: Floats) -> Floats:
         return self._output(player, np.ascontiguousarray(vector, np.float64))

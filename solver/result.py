@@ -34,6 +34,10 @@ class Result(Certificate):
         seconds: the solve alone, with its certificates.
         build_seconds: making the game's tables.
         compile_seconds: compiling kernels, or loading them from the cache.
+        strategy: with several ranks, None on all but rank 0.
+        checkpoint_iteration: that of the last checkpoint which this solve wrote, or None.
+        ranks: how many processes shared the solve.
+        exchanged_bytes: what each of them put into sums over all.
     """
 
     game: str
@@ -49,10 +53,15 @@ class Result(Certificate):
     compile_seconds: float
     history: tuple[Point, ...] = field(repr=False)
     strategy: Strategy = field(repr=False)
+    checkpoint_iteration: int | None = None
+    ranks: int = 1
+    exchanged_bytes: int = 0
 
     def summary(self) -> dict[str, Any]:
         """Everything but the history and the strategy, ready for JSON."""
         first = "game", "method", "status"
         last = "iterations", "seconds", "build_seconds", "compile_seconds", "target", "reason"
         lossy = () if self.abstract_gap is None else ("abstraction", "abstract_gap")
-        return {name: getattr(self, name) for name in (*first, *self.figures(), *lossy, *last)}
+        kept = () if self.checkpoint_iteration is None else ("checkpoint_iteration",)
+        split = () if self.ranks == 1 else ("ranks", "exchanged_bytes")
+        return {name: getattr(self, name) for name in (*first, *self.figures(), *lossy, *last, *kept, *split)}

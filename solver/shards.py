@@ -1,4 +1,4 @@
-"""Runs kernels over the shards of a game on a pool of threads, and adds up their results.
+"""Runs kernels over the shards of a game on a pool of threads.
 
 A kernel is called as `kernel(first, stop, scratch, *arguments)` on ranges of independent items. It writes
 each item's result to that item's own place, so answers do not depend on the number of threads.
@@ -13,6 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from abstractions.arrays import Floats, Ints, starts
+from solver.ranks import ALONE, Ranks
 
 SMALLEST_PIECE = 100_000  # nanoseconds of work; less would not pay for waking a thread
 LARGE_PIECE = 250_000  # from here on each thread gets several, so that a slow one holds nobody up
@@ -36,8 +37,10 @@ def aligned(size: int) -> Floats:
 
 
 class Shards:
-    def __init__(self, threads: int) -> None:
-        self.threads = threads
+    """With several `ranks`, the last level of a schedule is this rank's own, and the others are the trunk."""
+
+    def __init__(self, threads: int, ranks: Ranks = ALONE) -> None:
+        self.threads, self.ranks = threads, ranks
         self._pool = ThreadPoolExecutor(max(threads - 1, 1), "saddle")
         self._scratch = [aligned(0) for _ in range(threads)]
 
@@ -58,18 +61,21 @@ class Shards:
         """Cuts items into pieces of about equal cost, in nanoseconds. Level k is `levels[k]:levels[k+1]`."""
         phases: list[list[int]] = []
         spent = starts(np.ceil(costs).astype(np.int64))
-        for first, stop in itertools.pairwise([0, len(costs)] if levels is None else map(int, levels)):
+        spans = list(itertools.pairwise([0, len(costs)] if levels is None else map(int, levels)))
+        for number, (first, stop) in enumerate(spans, 1):
             count = self._pieces(spent[stop] - spent[first])
             edges = [first, stop]
             if count > 1 and stop - first > 1:
                 cuts = np.searchsorted(spent, np.linspace(spent[first], spent[stop], count + 1)[1:-1])
                 edges = sorted({first, *cuts.tolist(), stop})
-            if len(edges) == 2 and phases and len(phases[-1]) == 2:  # one call does both levels
+            apart = self.ranks.size > 1 and number == len(spans)
+            if len(edges) == 2 and phases and len(phases[-1]) == 2 and not apart:  # one call does both levels
                 phases[-1][1] = stop
             else:
                 phases.append(edges)
         return [
-            [Piece(a, b, int(spent[b] - spent[a])) for a, b in itertools.pairwise(edges)] for edges in phases
+            [Piece(a, b, int(spent[b] - spent[a])) for a, b in itertools.pairwise(edges) if a < b]
+            for edges in phases
         ]
 
     def down(self, kernel: Callable[..., None], *jobs: Job, order: int = 1) -> None:
@@ -83,13 +89,17 @@ class Shards:
                 kernel, [(piece, job[1]) for job, phase in zip(jobs, phases, strict=True) for piece in phase]
             )
 
-    def up(self, kernel: Callable[..., None], *jobs: Job) -> None:
-        """The same with children before their parents. The kernel goes through its range backward."""
-        self.down(kernel, *jobs, order=-1)
+    def up(self, kernel: Callable[..., None], *jobs: Job, join: Callable[[], None] | None = None) -> None:
+        """The same with children before their parents. The kernel goes through its range backward.
 
-    def total(self, parts: Floats) -> float:
-        """The sum over the whole game of one number for each item."""
-        return float(parts.sum())
+        With several ranks, `join` adds up what their shards have left for the trunk.
+        """
+        if self.ranks.size > 1:
+            assert join is not None
+            self.down(kernel, *[(schedule[-1:], arguments) for schedule, arguments in jobs])
+            join()
+            jobs = tuple((schedule[:-1], arguments) for schedule, arguments in jobs)
+        self.down(kernel, *jobs, order=-1)
 
     def _pieces(self, cost: int) -> int:
         if self.threads == 1 or cost < self.threads * SMALLEST_PIECE:

@@ -1,4 +1,4 @@
-"""The clock and the interrupt key, as the driver sees them."""
+"""The clock and the signals to stop, as the driver sees them."""
 
 import signal
 import threading
@@ -44,34 +44,41 @@ def stopwatch() -> Iterator[Stopwatch]:
 
 
 class Interrupt:
-    """The first Ctrl-C only sets `pressed`, so that the step in hand can finish."""
+    """The first Ctrl-C, and any SIGTERM, only set `pressed`, so that the step in hand can finish."""
 
-    def __init__(self) -> None:
-        self.pressed = self._breakable = False
+    def __init__(self, breaks: bool = True) -> None:
+        self.pressed = self._breakable = self._warned = False
+        self._breaks = breaks
 
     def breakable(self, work: Callable[[], T]) -> T:
         """Does work that a second Ctrl-C may break off. Elsewhere that would lose the result."""
-        self._breakable = True
+        self._breakable = self._breaks
         try:
             return work()
         finally:
             self._breakable = False
 
-    def note(self, *_: Any) -> None:
-        if self.pressed and self._breakable:
-            raise KeyboardInterrupt
+    def note(self, number: int, _: Any) -> None:
+        if number == signal.SIGINT:
+            if self._warned and self._breakable:
+                raise KeyboardInterrupt
+            self._warned = True
         self.pressed = True
 
 
 @contextmanager
-def deferred_interrupt() -> Iterator[Interrupt]:
-    interrupt = Interrupt()
-    ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not ours or threading.current_thread() is not threading.main_thread():
-        yield interrupt
-        return
-    signal.signal(signal.SIGINT, interrupt.note)
+def deferred_interrupt(terminable: bool = False, breaks: bool = True) -> Iterator[Interrupt]:
+    """Takes over Ctrl-C, and if `terminable` SIGTERM, unless the program has its own handlers."""
+    interrupt = Interrupt(breaks)
+    usual: dict[int, Any] = {signal.SIGINT: signal.default_int_handler}
+    if terminable:
+        usual[signal.SIGTERM] = signal.SIG_DFL
+    main = threading.current_thread() is threading.main_thread()
+    ours = [number for number in usual if main and signal.getsignal(number) is usual[number]]
+    for number in ours:
+        signal.signal(number, interrupt.note)
     try:
         yield interrupt
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for number in ours:
+            signal.signal(number, usual[number])

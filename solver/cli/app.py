@@ -19,8 +19,10 @@ from solver.cli.export import export
 from solver.cli.info import info
 from solver.cli.match import match
 from solver.cli.matrices import matrices
+from solver.cli.ranks import on_every_rank
 from solver.cli.search import search
 from solver.cli.solve import solve
+from solver.launcher import launch
 
 
 class _Commands(TyperGroup):
@@ -60,6 +62,13 @@ def _saddle(
 def run(arguments: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come from users' files
+    words = sys.argv[1:] if arguments is None else list(arguments)
+    if words[:1] == ["solve"] and (started := launch()):
+        return on_every_rank(started, lambda: _run(words))
+    return _run(arguments)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
     try:
         app(arguments, prog_name="saddle")
     except SystemExit as stop:  # Typer always ends this way

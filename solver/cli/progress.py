@@ -18,9 +18,9 @@ from solver.cli import output
 from solver.cli.compiling import compile_notice
 from solver.cli.forecast import Forecast
 from solver.cli.units import units_of
-from solver.driver import Progress
 from solver.machine import format_bytes
 from solver.result import Point
+from solver.run import Progress
 
 # Without a terminal, a line is due when the gap has fallen by this factor, or after this many seconds.
 LINE_FACTOR, LINE_SECONDS = 100, 15
@@ -73,7 +73,7 @@ class Bar:
 
 @contextmanager
 def progress_display(
-    game: Game, target_given: bool, max_iterations: int | None, time_limit: float | None
+    game: Game, max_iterations: int | None, time_limit: float | None
 ) -> Iterator[Callable[[Progress], None]]:
     """Gives the `progress` argument of a solve."""
     console = output.console(stderr=True)
@@ -87,10 +87,11 @@ def progress_display(
     def report(progress: Progress) -> None:
         choice = progress.choice
         if progress.history:
-            geometric = choice.method.geometric
-            display.update(progress.history, Forecast(choice.target, geometric, max_iterations, time_limit))
+            deadline = time_limit and time_limit + (choice.resumed[1] if choice.resumed else 0)
+            forecast = Forecast(choice.target, choice.method.geometric, max_iterations, deadline)
+            display.update(progress.history, forecast)
             return
-        say(_plan(game, choice, target_given))
+        say(_plan(game, choice))
         if console.is_interactive:
             live.start(refresh=True)
 
@@ -101,13 +102,16 @@ def progress_display(
         live.stop()
 
 
-def _plan(game: Game, choice: Choice, target_given: bool) -> str:
+def _plan(game: Game, choice: Choice) -> str:
     why = f", chosen because {choice.reason}" if choice.reason else ""
     under, kind = (f" under {game.abstraction}", "an abstract") if game.lossy else ("", "a")
-    whose = "" if target_given else " (the default; set another with --gap)"
+    whose = "" if choice.asked else " (the default; set another with --gap)"
+    if choice.resumed:
+        why = f", resumed at iteration {choice.resumed[0]}"
+    machine, ranks = (" on this machine", f"{choice.layout}\n") if choice.layout else ("", "")
     return (
         f"Solving {game.name}{under}: {max(game.sequences):,} sequences a player, "
-        f"about {format_bytes(choice.memory)}.\n"
+        f"about {format_bytes(choice.memory)}{machine}.\n{ranks}"
         f"Method: {choice.method.name}{why}.\n"
         f"Target: {kind} gap of {choice.target:g}{units_of(game).name}{whose}."
     )

@@ -1,5 +1,6 @@
 """`saddle solve`."""
 
+import itertools
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ import solver
 from solver.cli import output
 from solver.cli.exits import Exit
 from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit
+from solver.launcher import world
 from solver.strategy.saddle_file import check_destination
 
 if TYPE_CHECKING:
@@ -56,20 +58,34 @@ def solve(
     size_limit: SizeLimit = None,
     abstraction: Abstraction = "lossless",
     out: Annotated[str | None, Option(metavar="FILE.saddle", help="Save the strategy.")] = None,
+    checkpoint: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Save the solve's state at intervals, at any stop and on SIGTERM."),
+    ] = None,
+    checkpoint_every: Annotated[
+        float | None, Option(metavar="SECONDS", help="The time between checkpoints. By default 600.")
+    ] = None,
+    resume: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Go on from a checkpoint, with its method, and its target unless given."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find an equilibrium, with certified bounds on the game's value."""
-    game = abstractions.load(name, abstraction, size_limit=size_limit)
-    if out is not None:
-        check_destination(out)
-    from solver.cli.progress import progress_display
-    from solver.methods import AUTO, named_method
-    from solver.watch import deferred_interrupt
+    from solver.ranks import ranks_of
 
-    settings = _settings(assignments or [])
-    chosen = named_method(method, settings) if settings or method.strip().lower() != AUTO else AUTO
-    target_given = gap is not None or exploitability is not None
-    with _banners_to_stderr(), progress_display(game, target_given, max_iterations, time_limit) as progress:
+    comm = world()
+    with ranks_of(comm) as ranks, ranks.together():
+        game = abstractions.load(name, abstraction, size_limit=size_limit)
+        if ranks.leads:
+            _check_files(out, checkpoint, resume, name, abstraction)
+        from solver.cli.progress import progress_display
+        from solver.methods import named_method
+        from solver.watch import deferred_interrupt
+
+        settings = _settings(assignments or [])
+        chosen = named_method(method, settings) if settings else method
+    with _banners_to_stderr(), progress_display(game, max_iterations, time_limit) as progress:
         result = solver.solve(
             game,
             chosen,
@@ -80,15 +96,35 @@ def solve(
             threads=threads,
             memory_limit=memory_limit,
             progress=progress,
+            checkpoint=checkpoint,
+            checkpoint_every=checkpoint_every,
+            resume=resume,
+            comm=comm,
         )
-    with deferred_interrupt():  # Ctrl-C would now only throw a finished solve away
+    if not ranks.leads:
+        return
+    with deferred_interrupt(terminable=checkpoint is not None):  # which would only throw the solve away
         try:
+            if result.checkpoint_iteration is not None:
+                output.say(f"Saved a checkpoint of iteration {result.checkpoint_iteration} to {checkpoint}.")
             if out is not None:
                 result.strategy.save(out)
                 output.say(f"Saved the strategy to {out}.")
         finally:  # a full disk must not lose the figures too
             _report(game, result, as_json)
-    raise typer.Exit(_exit_code(result, target_given))
+    raise typer.Exit(_exit_code(result))
+
+
+def _check_files(out: str | None, checkpoint: str | None, resume: str | None, *inputs: str) -> None:
+    if out is not None:
+        check_destination(out)
+    clashes = [
+        *itertools.product(["--checkpoint"], [checkpoint], [out, *filter(os.path.exists, inputs)]),
+        ("--out", out, resume),
+    ]
+    for flag, written, other in clashes:
+        if written and other and os.path.realpath(written) == os.path.realpath(other):
+            raise abstractions.InputError(f"{flag} {written} would overwrite {other}. Choose another name.")
 
 
 def _settings(assignments: list[str]) -> dict[str, str]:
@@ -158,8 +194,9 @@ def _abstraction_facts(result: "Result") -> list[output.Fact]:
     ]
 
 
-def _exit_code(result: "Result", target_given: bool) -> Exit:
+def _exit_code(result: "Result") -> Exit:
     """A limit without a target is all that was asked for, so reaching it is success."""
+    target_given = result.strategy.record["settings"]["gap"] is not None  # now, or before a checkpoint
     if result.status == "interrupted":
         return Exit.INTERRUPTED
     if result.status == "stalled" or (result.status != "converged" and target_given):

@@ -1,7 +1,8 @@
 """What the driver asks of a method."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Protocol
+from collections.abc import Mapping
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from abstractions import Game, InputError
 from solver.footprint import vector_bytes
@@ -25,11 +26,24 @@ class State(Protocol):
         """The current answer: for each player, weights on the sequences in proportion to which it mixes."""
 
 
+@runtime_checkable
+class Resumable(Protocol):
+    """A state that a checkpoint can hold."""
+
+    def saved(self) -> dict[str, Any]:
+        """All that one step leaves for the next, by name: numbers, or pairs of the state's own vectors."""
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Takes back the numbers, in a state that has just started. Its vectors have been filled in place."""
+
+
 class Method(ABC):
     """A method's name and settings. Only `start` is required; the defaults suit a first-order method."""
 
     name: ClassVar[str] = "custom"
     geometric: ClassVar[bool] = False  # whether the gap falls by a steady factor, or like a power of time
+    resumable: ClassVar[bool] = False  # whether its state is `Resumable`
+    growth: ClassVar[float] = 1.4  # the work on a shard grows like its classes to this power
 
     @abstractmethod
     def start(self, problem: Problem, settings: Settings) -> State:
@@ -37,6 +51,10 @@ class Method(ABC):
 
     def prepare(self) -> None:  # noqa: B027
         """Runs before the clock starts, for slow imports."""
+
+    def splits(self, game: Game) -> bool:
+        """Whether it can run on a rank's part of this poker game, taking every sum from the `Problem`."""
+        return False
 
     def memory(self, game: Game, threads: int) -> int:
         """The bytes that the state will need."""

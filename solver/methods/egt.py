@@ -7,8 +7,10 @@ Habara, Fukuda and Yamashita (2023).
 """
 
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +31,7 @@ NO_LOGS = np.zeros(0)
 @dataclass(frozen=True, kw_only=True)
 class ExcessiveGap(Method):
     name = "egt"
+    resumable = True
     textbook: bool = False  # the parameters of Nesterov's proof: no step search, balancing or restarts
     restart: float = 0.2  # restart when the gap has fallen to this share; 0 for never
     spread: float = 50.0  # a new centre has a share of even play: this times the gap over the stakes
@@ -39,6 +42,9 @@ class ExcessiveGap(Method):
 
     def start(self, problem: Problem, settings: Settings) -> "Textbook | Adaptive":
         return Textbook(problem) if self.textbook else Adaptive(problem, self)
+
+    def splits(self, game: Game) -> bool:
+        return True
 
     def memory(self, game: Game, threads: int) -> int:
         return 8 * vector_bytes(game)
@@ -51,7 +57,7 @@ class _Smoothed:
     """A pair of plans, their utilities, and the steps that keep the excessive gap condition."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, self.mu = problem, [1.0, 1.0]
+        self.problem, self.mu, self._steps = problem, [1.0, 1.0], 0
         self._plans = [problem.uniform(player) for player in PLAYERS]
         self._weights = [np.ones(size) for size in problem.sizes]
         self._utilities, self._centres, self._new_plans, self._new_utilities, self._logs, self._work = (
@@ -64,6 +70,13 @@ class _Smoothed:
 
     def plans(self) -> Plans:
         return self._plans[0], self._plans[1]
+
+    def saved(self) -> dict[str, Any]:
+        vectors = {"plan": self._plans, "utility": self._utilities, "centre": self._centres}
+        return {"mu": tuple(self.mu), "steps": self._steps, **vectors}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.mu, self._steps = list(saved["mu"]), saved["steps"]
 
     def excess(self, tau: float = 0.0, mu: list[float] | None = None) -> float:
         """What the smoothed best responses win together, a share `tau` of the way to the new plans.
@@ -135,9 +148,10 @@ class Textbook(_Smoothed):
         # In the 1-norm, A has the norm of its largest entry, and the entropy has modulus 1 / max ‖x‖₁.
         norms = [self._most(player, np.ones(problem.sizes[player])) for player in PLAYERS]
         ranges = [self._most(player, -self._weights[player] * self._centres[player]) for player in PLAYERS]
-        lipschitz = (problem.products.bound() or 1.0) * math.sqrt(math.prod(norms))
+        (largest,) = problem.shards.ranks.most([problem.products.bound()])
+        lipschitz = (largest or 1.0) * math.sqrt(math.prod(norms))
         skew = math.sqrt(ranges[1] / ranges[0]) if min(ranges) > 0 else 1.0  # a player may have no choice
-        self.bound, self._steps = 4 * lipschitz * math.sqrt(math.prod(ranges)), 0
+        self.bound = 4 * lipschitz * math.sqrt(math.prod(ranges))
         self.mu = [2 * lipschitz * skew, lipschitz / skew]
         self._open()
         self._accept(1.0, self.mu)
@@ -154,8 +168,7 @@ class Adaptive(_Smoothed):
     def __init__(self, problem: Problem, options: ExcessiveGap) -> None:
         super().__init__(problem)
         self._options, self._first_mu = options, 1e-5 * problem.game.stakes
-        self._tau, self._steps = 0.5, 0
-        self._opening_gap = math.inf
+        self._tau, self._opening_gap = 0.5, math.inf
         with suppress(Stalled):  # which the first step then reports
             self._begin()
             self._opening_gap = self._gap()
@@ -177,6 +190,14 @@ class Adaptive(_Smoothed):
             and (gap := self._gap()) < self._options.restart * self._opening_gap
         ):
             self._restart(gap)
+
+    def saved(self) -> dict[str, Any]:
+        numbers = {"tau": self._tau, "first_mu": self._first_mu, "opening_gap": self._opening_gap}
+        return super().saved() | numbers | {"response": self._work, "logs": self._logs}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        super().restore(saved)
+        self._tau, self._first_mu, self._opening_gap = saved["tau"], saved["first_mu"], saved["opening_gap"]
 
     def _gap(self) -> float:
         return sum(self._most(player, self._utilities[player]) for player in PLAYERS)

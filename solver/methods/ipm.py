@@ -6,7 +6,7 @@ the reasons and the formulas.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from solver.kernels import barrier, subtrees
 from solver.kernels.barrier import Iterate
 from solver.methods.base import ExactMethod, Stalled
 from solver.newton import newton_for
+from solver.newton.tree import TreeNewton
 from solver.problem import Plans, Problem
 from solver.settings import Settings
 
@@ -36,9 +37,14 @@ Point = tuple[Iterate, Iterate]
 @dataclass(frozen=True)
 class InteriorPoint(ExactMethod):
     name = "ipm"
+    resumable = True
+    growth = 2.0
 
     def start(self, problem: Problem, settings: Settings) -> "Path":
         return Path(problem)
+
+    def splits(self, game: Game) -> bool:
+        return newton_for(game) is TreeNewton
 
     def memory(self, game: Game, threads: int) -> int:
         return newton_for(game).memory(game, threads) + 10 * vector_bytes(game)
@@ -50,7 +56,9 @@ class Path:
         self._pace = GENERAL_PACE if isinstance(problem.game, GeneralGame) else (SIGMA, LONGEST_STEP)
         self._now = self._begin(0), self._begin(1)
         self._trial = _spare(self._now[0]), _spare(self._now[1])
-        self._weight = sum(float(now.weight[1:].sum()) for now in self._now)
+        self._weight = sum(
+            problem.sum(p, now.weight) - float(now.weight[0]) for p, now in enumerate(self._now)
+        )
         self._utilities(self._now)
         problem.up_both(barrier.feasible_slacks, self._now)
         self._products = self._linearise(self._now)
@@ -70,7 +78,7 @@ class Path:
         newton.solve((first.step, second.step))  # the predictor, which aims at products of zero
         self._weight = self._sum(problem.down_both, barrier.correct, self._now, mu, sigma)
         newton.solve((first.step, second.step))
-        change = (self._sum(problem.down_both, barrier.measure, self._now) / sum(problem.sizes)) ** 0.25
+        change = (self._sum(problem.down_both, barrier.measure, self._now) / sum(problem.whole_sizes)) ** 0.25
         if not change < math.inf:
             raise Stalled
         for length in SHORTENING * LARGEST_CHANGE / max(change, LARGEST_CHANGE / longest):
@@ -80,6 +88,14 @@ class Path:
             if (products := self._linearise(self._trial)) < MOST_GROWTH * self._products:
                 break
         self._now, self._trial, self._products = self._trial, self._now, products
+
+    def saved(self) -> dict[str, Any]:
+        vectors = dict(zip(Iterate._fields, zip(*self._now, strict=True), strict=True))
+        del vectors["sums"]
+        return {"total_weight": self._weight, "products": self._products, **vectors}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self._weight, self._products = saved["total_weight"], saved["products"]
 
     def _begin(self, player: int) -> Iterate:
         """Uniform play with equal slacks. Equal weights would need huge slacks in a deep tree.
@@ -92,8 +108,8 @@ class Path:
         if isinstance(problem.game, GeneralGame):
             problem.up(player, subtrees.accumulate, plan)
         problem.normalise(player, plan, plan)
-        weight = plan / plan.sum()
-        slack = np.full(len(plan), FIRST_GAP * problem.game.stakes / plan.sum())
+        mass = problem.sum(player, plan)
+        weight, slack = plan / mass, np.full(len(plan), FIRST_GAP * problem.game.stakes / mass)
         residual, step, work = np.zeros((3, len(plan)))
         return Iterate(plan, slack, weight, residual, step, work, np.zeros(len(problem.trees[player].blocks)))
 
@@ -108,7 +124,7 @@ class Path:
         self, sweep: Callable[..., None], kernel: Callable[..., None], point: Point, *arguments: Any
     ) -> float:
         sweep(kernel, point, *arguments)
-        return sum(self._problem.shards.total(each.sums) for each in point)
+        return sum(self._problem.total(each.sums) for each in point)
 
 
 def _spare(now: Iterate) -> Iterate:

@@ -6,8 +6,9 @@
 """
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from solver.settings import Settings
 class _Rule(Method):
     gamma: float = 2.0  # iteration t has weight t^gamma in the average
 
+    resumable = True
     predictive: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
@@ -34,6 +36,9 @@ class _Rule(Method):
 
     def start(self, problem: Problem, settings: Settings) -> "Regrets":
         return Regrets(problem, self)
+
+    def splits(self, game: Game) -> bool:
+        return True
 
     def memory(self, game: Game, threads: int) -> int:
         return (6 if self.predictive else 4) * vector_bytes(game)
@@ -94,3 +99,11 @@ class Regrets:
 
     def plans(self) -> Plans:
         return self._average
+
+    def saved(self) -> dict[str, Any]:
+        mix = {"mix": self._mix} if self._rule.predictive else {}
+        vectors = {"plan": self.current, "regrets": self._regrets, "average": self._average}
+        return {"steps": self._iteration, **vectors, **mix}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self._iteration = saved["steps"]

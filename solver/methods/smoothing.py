@@ -9,7 +9,9 @@ below half of what the proof needs.
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +30,7 @@ POWER_STEPS = 50
 @dataclass(frozen=True)
 class IteratedSmoothing(Method):
     name = "smoothing"
+    resumable = True
 
     def start(self, problem: Problem, settings: Settings) -> "Smoothing":
         if problem.game.locked:
@@ -72,8 +75,16 @@ class Smoothing:
             self._mu /= 2
             self._restart()
 
+    def saved(self) -> dict[str, Any]:
+        vectors = {"plan": self._plans, "before": self._before, "centre": self._centres}
+        return {"mu": self._mu, "target": self._target, "steps": self._steps, **vectors}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self._mu, self._target, self._steps = saved["mu"], saved["target"], saved["steps"]
+
     def _restart(self) -> None:
-        self._centres, self._before, self._steps = self._plans.copy(), self._plans.copy(), 0
+        self._centres, self._before = ([plan.copy() for plan in self._plans] for _ in range(2))
+        self._steps = 0
 
     def _respond(self, player: int, other: Floats) -> tuple[float, Floats]:
         """The smoothed best response to the plan `other`, after its value."""

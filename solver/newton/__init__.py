@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from abstractions import Game
 from abstractions.general.game import GeneralGame
+from abstractions.parts import Part
 from abstractions.poker import PokerGame
 from solver.newton.dense import DenseNewton
 from solver.newton.sparse import SparseNewton
@@ -36,4 +37,4 @@ def newton_for(game: Game) -> type[Newton]:
     if isinstance(game, GeneralGame):
         return SparseNewton
     assert isinstance(game, PokerGame)
-    return DenseNewton if DenseNewton.suits(game) else TreeNewton
+    return DenseNewton if DenseNewton.suits(game.whole if isinstance(game, Part) else game) else TreeNewton

@@ -51,6 +51,9 @@ class TreeNewton:
         )
         shards.reserve(_scratch(game, programs))
         self._factoring = shards.schedule(work * (5.0 + side / 3), levels)
+        # The ports of the shards' parents, where the ranks' frames are added up.
+        first, stop = starts(ports)[game.treeplexes[0].levels[-3:-1]]
+        self._junction = self._system.ports[first:stop] if shards.ranks.size > 1 else np.zeros(0)
         plex, registers = game.treeplexes[0], np.array([store.sum() for store in stores])
         self._solving = shards.schedule(6.0 * registers + 3 * plex.children, plex.levels)
 
@@ -69,12 +72,14 @@ class TreeNewton:
     def factor(self, curvature: Plans) -> None:
         problem = self._problem
         locks = tuple(tree.locks for tree in problem.trees)
-        problem.shards.up(factor.factor, (self._factoring, (self._system, self._payoff, curvature, locks)))
+        job = self._factoring, (self._system, self._payoff, curvature, locks)
+        self._junction.fill(0.0)  # this rank may have no child of a parent
+        problem.shards.up(factor.factor, job, join=lambda: problem.shards.ranks.add(self._junction))
 
     def solve(self, vectors: Plans) -> None:
         problem = self._problem
         job = self._solving, (self._system, self._payoff, problem.trees, vectors)
-        problem.shards.up(substitute.sweep_up, job)
+        problem.shards.up(substitute.sweep_up, job, join=problem.join)
         vectors[0][0] = vectors[1][0] = 0.0
         problem.shards.down(substitute.sweep_down, job)
 
