@@ -1,0 +1,84 @@
+"""The routes. Handlers are coroutines that never yield while they compute, so they need no locks."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from abstractions import InputError
+from solver.analysis.general import GeneralAnalysis
+from solver.analysis.poker import analyse
+from solver.strategy.general.strategy import GeneralStrategy
+from solver.strategy.strategy import Strategy
+from solver.web import general, poker
+from solver.web.guards import Guards, refusal
+from solver.web.sittings import Sittings
+from solver.web.summary import summary
+
+STATIC = Path(__file__).with_name("static")
+TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def application(strategy: Strategy, seed: int | None = None) -> Starlette:
+    analysis = GeneralAnalysis(strategy) if isinstance(strategy, GeneralStrategy) else analyse(strategy)
+    about = summary(analysis)
+    routes = [_asset("/", STATIC / "index.html"), _get("/api/game", lambda: about)]
+    routes += [_asset(f"/{file.name}", file) for file in STATIC.iterdir() if file.suffix in TYPES]
+    if isinstance(analysis, GeneralAnalysis):
+        routes.append(
+            _get("/api/node", lambda at, start: general.position(analysis, at, start), "at", "start")
+        )
+    else:
+        sittings = Sittings(analysis, seed)
+        routes += [
+            _get("/api/node", lambda *where: poker.position(analysis, *where), "history", "board"),
+            _post("/api/sittings", sittings.open),
+            _get("/api/sittings/{key}", sittings.show),
+            _post("/api/sittings/{key}/move", sittings.move, hand=int, turn=int, action=str),
+            _post("/api/sittings/{key}/deal", sittings.deal, hand=int),
+        ]
+    handlers = {InputError: _refuse, HTTPException: _refuse}
+    return Starlette(routes=routes, middleware=[Middleware(Guards)], exception_handlers=handlers)
+
+
+def _asset(path: str, file: Path) -> Route:
+    content = file.read_bytes()
+    return Route(path, lambda _: Response(content, media_type=TYPES[file.suffix]))
+
+
+def _get(path: str, answer: Callable[..., Any], *names: str) -> Route:
+    """`answer` takes the path's parameters, and then the query's `names`."""
+
+    async def endpoint(request: Request) -> Response:
+        query = (request.query_params.get(name, "") for name in names)
+        return JSONResponse(answer(*request.path_params.values(), *query))
+
+    return Route(path, endpoint)
+
+
+def _post(path: str, answer: Callable[..., Any], **fields: type) -> Route:
+    """`answer` takes the path's parameters, and then the body's `fields`."""
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            body = await request.json()
+        except (ValueError, RecursionError):
+            body = None
+        if not isinstance(body, dict) or {name: type(value) for name, value in body.items()} != fields:
+            wanted = ", ".join(f'"{name}": {kind.__name__}' for name, kind in fields.items())
+            raise InputError(f"The body must be the JSON object {{{wanted}}}.")
+        return JSONResponse(answer(*request.path_params.values(), **body))
+
+    return Route(path, endpoint, methods=["POST"])
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail)
+    return refusal(400, str(error))

@@ -1,0 +1,128 @@
+"""A position in a game from a file, of bounded size however deep or wide the game is.
+
+A position is a node's number. Where the source has no tree, it is a player's sequence, such as `2.17`, or
+empty for both players' first information sets. The last few levels of its `path` come with it.
+"""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from abstractions import InputError
+from abstractions.general.tree import CHANCE, LEAF, NO_PARENT
+from solver.analysis.general import Flow, GeneralAnalysis, Infoset
+from solver.web.numbers import listed
+
+PAGE = 100  # moves of one node or set, and sets after one sequence
+LEVELS = 6
+SIBLINGS = 7
+View = dict[str, Any]
+
+
+def position(analysis: GeneralAnalysis, at: str, start: str) -> View:
+    first = _number(start or "0", 10**12, "page")
+    if analysis.flow is None:
+        return _sequence(analysis, at, first)
+    flow = analysis.flow
+    node = below = _number(at or "0", len(flow.step), "node")
+    path: list[View] = []
+    while (above := int(flow.tree.parent[below])) != NO_PARENT and len(path) < LEVELS:
+        taken = int(flow.children.numbers[below])
+        path.insert(0, _level(partial(_node, analysis, flow, above), str(above), taken))
+        below = above
+    panel = _node(analysis, flow, node, first, PAGE)
+    return _view(path, above != NO_PARENT, [panel], panel["moves_in_all"], first, weighted=False)
+
+
+def _node(analysis: GeneralAnalysis, flow: Flow, node: int, first: int, count: int) -> View:
+    owner, number, children = int(flow.tree.owner[node]), int(flow.tree.infoset[node]), flow.children[node]
+    facts = {"chance": float(flow.reach[node]), "value": float(flow.value[node])}
+    if owner == LEAF:
+        return {"title": "End", "label": "", "moves": [], "moves_in_all": 0, **facts}
+    if owner != CHANCE:
+        infoset = analysis.infoset(owner, number)
+        return _infoset(infoset, first, count, lambda move: str(children[move])) | facts
+    moves = [
+        _move(flow.tree.outcomes[number + move], move, str(child), flow.step[child], flow.value[child])
+        for move, child in enumerate(children[first : first + count].tolist(), first)
+    ]
+    return {"title": "Chance", "label": "", "moves": moves, "moves_in_all": len(children), **facts}
+
+
+def _sequence(analysis: GeneralAnalysis, at: str, first: int) -> View:
+    """The sets that follow share a page: it shows the next of their moves, `PAGE` for each player."""
+    game, path, sequence, players = analysis.strategy.game(), list[View](), 0, [0, 1]
+    if at:
+        seat, _, number = at.partition(".")
+        if seat not in ("1", "2"):
+            raise InputError(f"There is no sequence {at[:40]!r} in this game. Go back to the start.")
+        players = [int(seat) - 1]
+        sequence = _number(number, game.sequences[players[0]], "sequence")
+
+    def describe(player: int, number: int, first: int, count: int) -> View:
+        def address(move: int) -> str | None:
+            onward = int(analysis.firsts[player][number]) + move
+            return f"{player + 1}.{onward}" if len(analysis.following[player][onward]) else None
+
+        return _infoset(analysis.infoset(player, number), first, count, address)
+
+    panels, longest = [], 0
+    for player in players:
+        sets = analysis.following[player][sequence]
+        counts = game.players[player].counts[sets]
+        ends = np.cumsum(counts)
+        longest = max(longest, int(counts.sum()))
+        for place in np.flatnonzero((ends > first) & (ends - counts < first + PAGE)).tolist():
+            offset = first - int(ends[place] - counts[place])
+            panels.append(describe(player, int(sets[place]), max(offset, 0), PAGE + min(offset, 0)))
+    while sequence and len(path) < LEVELS:
+        owner = int(np.searchsorted(analysis.firsts[player], sequence, "right")) - 1
+        taken, sequence = sequence - int(analysis.firsts[player][owner]), game.players[player].parents[owner]
+        above = f"{player + 1}.{sequence}" if sequence else ""
+        path.insert(0, _level(partial(describe, player, owner), above, taken))
+    return _view(path, bool(sequence), panels, longest, first, analysis.weighted)
+
+
+def _view(path: list[View], cut: bool, panels: list[View], moves: int, first: int, weighted: bool) -> View:
+    if first >= max(moves, 1):
+        raise InputError(f"There are only {moves:,} moves here. Go back to the start.")
+    page = {"start": first, "size": PAGE, "total": moves}
+    return {"path": path, "cut": cut, "panels": panels, "page": page, "weighted": weighted}
+
+
+def _level(describe: Callable[[int, int], View], at: str, taken: int) -> View:
+    first = max(taken - SIBLINGS // 2, 0) if taken >= SIBLINGS else 0
+    return describe(first, SIBLINGS) | {"at": at, "taken": taken - first}
+
+
+def _infoset(infoset: Infoset, first: int, count: int, address: Callable[[int], str | None]) -> View:
+    values = infoset.action_ev
+    loses = values.max() - values
+    moves = [
+        _move(label, move, address(move), infoset.frequency[move], values[move], loses[move])
+        for move, label in enumerate(infoset.actions[first : first + count], first)
+    ]
+    return {
+        "title": f"Player {infoset.player + 1}",
+        "label": infoset.label or f"set {infoset.number + 1}",
+        "reach": infoset.reach,
+        "ev": listed(infoset.ev),
+        "moves": moves,
+        "moves_in_all": len(infoset.actions),
+    }
+
+
+def _move(
+    label: str, number: int, at: str | None, frequency: float, ev: float, loses: float = np.nan
+) -> View:
+    figures = zip(("frequency", "ev", "loses"), listed([frequency, ev, loses]), strict=True)
+    return {"label": label or f"move {number + 1}", "at": at, **dict(figures)}
+
+
+def _number(text: str, stop: int, what: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,12}", text) or int(text) >= stop:
+        raise InputError(f"There is no {what} {text[:40]!r} in this game. Go back to the start.")
+    return int(text)

@@ -1,0 +1,44 @@
+"""What keeps other sites out of a server that any page in the user's browser could call."""
+
+import re
+
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+BODY_BYTES = 1024
+OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.I)  # on any port, which a tunnel may change
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",  # the same address serves another strategy tomorrow
+}
+
+
+class Guards(BaseHTTPMiddleware):
+    async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
+        response = _objection(request) or await call_next(request)
+        response.headers.update(HEADERS)
+        return response
+
+
+def refusal(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)
+
+
+def _objection(request: Request) -> Response | None:
+    headers = request.headers
+    if not OWN_HOST.fullmatch(host := headers.get("host", "")):
+        return refusal(400, "This server answers only to the names 127.0.0.1 and localhost.")
+    if request.method != "POST":
+        return None
+    if headers.get("origin", f"http://{host}") != f"http://{host}":
+        return refusal(403, "Only this server's own page may send it moves.")
+    if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        return refusal(415, "Send JSON, with the Content-Type application/json.")  # which a form cannot
+    if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > BODY_BYTES:
+        return refusal(413, f"Send at most {BODY_BYTES:,} bytes, with a Content-Length.")
+    return None

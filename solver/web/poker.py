@@ -1,0 +1,88 @@
+"""A position of poker, as the page shows it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from abstractions import InputError, Spot
+from abstractions.betting import Decision, Ending
+from abstractions.cards import Board
+from abstractions.histories import Place
+from abstractions.wagers import wagering
+from solver.analysis.poker import Analysis
+from solver.play import Turn
+from solver.web.numbers import listed
+
+BY_HAND = "weight", "reach", "share", "equity", "ev", "frequency", "action_ev"
+
+
+def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any]:
+    """Where the board is too short for the betting, the position is the `deal` of its next cards."""
+    rules = analysis.strategy.rules
+    deck, place, turns = rules.deck, Place.find(rules), []
+    for word in wagering(rules).words(history):
+        turns.append(Turn(place, place.action_number(word)))
+        place = place.after(turns[-1].action)
+    board = deck.parse_board(board_text) if board_text.strip() else deck.shown
+    if len(board) > deck.length(place.stage):
+        raise InputError(
+            f"The board has {deck.length(place.stage)} cards at this point of the betting, not {len(board)}."
+        )
+    view = {
+        "history": place.history,
+        "board": deck.spell(board),
+        "pot": sum(place.paid),
+        "trail": trail(turns, place, board),
+    }
+    latest = turns[-1].place if turns and not isinstance(place.node, Decision) else place
+    if len(board) < deck.length(latest.stage):
+        return view | {"kind": "deal"}
+    if not isinstance(place.node, Decision):
+        folder = turns[-1].place.decision.player if place.node.ending == Ending.FOLD else None
+        return view | {"kind": "end", "folder": folder, "stake": min(place.paid)}
+    node = analysis.node(place.history, deck.spell(board))
+    figures = {name: listed(getattr(node, name)) for name in BY_HAND}
+    decision = {"player": node.player, "actions": actions(place), "hands": node.hands}
+    return view | {"kind": "decision", "reached": node.reached.tolist()} | decision | figures
+
+
+def trail(turns: Sequence[Turn], end: Place, board: Board) -> list[dict[str, Any]]:
+    """The actions and the deals on the way to `end`. A deal has fewer cards than its `count` if it is due."""
+    deck, steps, dealt = end.rules.deck, list[dict[str, Any]](), 0
+    for place, action in [*turns, (end, None)]:
+        for stage in range(dealt, place.stage + 1):
+            stop = deck.length(stage)
+            if count := deck.board_cards[stage]:
+                cards = [deck.names[card] for card in board[stop - count : stop]]
+                given = bool(deck.shown) and not stage
+                steps.append({"cards": cards, "first": stop - count, "count": count, "given": given})
+        dealt = place.stage + 1
+        if action is not None:
+            before = {"history": place.history, "board": deck.spell(board[: deck.length(place.stage)])}
+            steps.append({"player": place.decision.player, **actions(place)[action], **before})
+    return steps
+
+
+def actions(place: Place) -> list[dict[str, Any]]:
+    """Each action's `name` in histories, its `kind`, the words for it, and the history that it `leads` to."""
+    player, most, matched = place.decision.player, max(place.paid), _matched(place)
+    owed, described = most - place.paid[player], []
+    for number, name in enumerate(place.decision.actions):
+        after, note = place.after(number), ""
+        if name in ("f", "fold"):
+            kind, label = "fold", "fold"
+        elif name in ("c", "check", "call"):
+            kind, label = "call", f"call {owed:.10g}" if owed else "check"
+        else:
+            verb = name if name == "all-in" else "raise to" if most > matched else "bet"
+            kind, label = "wager", f"{verb} {after.paid[player] - matched:.10g}"
+            if isinstance(place.rules, Spot):
+                note = f"{(after.paid[player] - most) / (2 * most):.0%} pot"
+        described.append({"name": name, "kind": kind, "label": label, "note": note, "leads": after.history})
+    return described
+
+
+def _matched(place: Place) -> float:
+    """What each player had in the pot before this round's blinds and bets."""
+    if not place.stage:
+        return place.betting.start
+    return float(place.betting.before[place.line]) + min(place.betting.roots[place.decision.root].put)

@@ -1,0 +1,56 @@
+// How actions look: their tones, the bar of a mix, and the table of what each is worth.
+
+import { h } from "./dom.js";
+import { amount, negligible, percent } from "./format.js";
+
+// Wagers darken with their size. Each tone also has its own pattern.
+const RAMPS = [[], [2], [1, 3], [1, 3, 5], [0, 2, 3, 5], [0, 1, 2, 3, 5], [0, 1, 2, 3, 4, 5]];
+
+/** The actions, each with the class of its `tone`. */
+export function toned(actions) {
+  const wagers = actions.filter((action) => action.kind === "wager");
+  const ramp = RAMPS[Math.min(wagers.length, RAMPS.length - 1)];
+  const tone = (action) => {
+    if (action.kind !== "wager") return action.kind;
+    return `wager-${action.name === "all-in" && wagers.length > 1 ? 5 : ramp[wagers.indexOf(action) % ramp.length]}`;
+  };
+  return actions.map((action) => ({ ...action, tone: tone(action) }));
+}
+
+const swatch = (action) => h(`span.swatch.${action.tone}`);
+
+/** What an action's button says. */
+export const caption = (action) => [swatch(action), h("span", {}, h("b", {}, action.label), " ", h("small", {}, action.note))];
+
+export const inWords = (actions, frequency) =>
+  actions.map((action, at) => `${action.label} ${percent(frequency[at])}`).join(", ");
+
+export function bar(actions, frequency, { numbered = false } = {}) {
+  const part = (action, at) =>
+    frequency[at] >= 0.002 &&
+    h(`span.${action.tone}`, { "--share": frequency[at] }, numbered && h("i", {}, Math.round(100 * frequency[at])));
+  return h("span.bar", { "aria-hidden": "true" }, actions.map(part));
+}
+
+export const lossCell = (loss) =>
+  h(loss === null || negligible(loss) ? "td.quiet" : "td.loss", {}, amount(loss));
+
+export function table(titles, rows) {
+  const head = h("thead", {}, h("tr", {}, titles.map((title) => h("th", { scope: "col" }, title))));
+  return h("table", {}, head, h("tbody", {}, rows));
+}
+
+/** Each action's frequency and EV for one hand, and how far it falls short of the best. */
+export function actionTable(actions, { frequency, action_ev: values, chosen }) {
+  const best = Math.max(...values);
+  const row = (action, at) =>
+    h(
+      at === chosen ? "tr.chosen" : "tr",
+      {},
+      h("th", { scope: "row" }, swatch(action), action.label, at === chosen && h("span.tag", {}, "you")),
+      h("td", {}, percent(frequency[at])),
+      h("td", {}, amount(values[at])),
+      lossCell(best - values[at]),
+    );
+  return table(["Action", "Plays", "EV", "Loses"], actions.map(row));
+}

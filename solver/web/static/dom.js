@@ -1,0 +1,55 @@
+// Builds elements. Strings always become text, never markup.
+
+/** `h("a.big", {href, onclick}, ...children)`. Names that begin with "--" set CSS variables. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  return fill(element, attributes, children);
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (!present(value)) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else element.setAttribute(name, value);
+  }
+  element.append(...children.flat(Infinity).filter(present));
+  return element;
+}
+
+const present = (value) => value !== null && value !== undefined && value !== false;
+
+/** The heading of a view, which takes the focus when the view changes. */
+export const heading = (...children) => h("h2", { tabindex: -1, "data-focus": "" }, children);
+
+export const note = (...children) => h("p.note", {}, children);
+
+/** A row of figures, from [name, value, explanation]. */
+export function figures(entries) {
+  const figure = ([name, value, title]) => h("div", { title }, h("dt", {}, name), h("dd", {}, value));
+  return h("dl.figures", {}, entries.filter(Boolean).map(figure));
+}
+
+/** Makes a grid one stop for Tab, within which the arrow keys move between the buttons. */
+export function withArrows(grid, columns) {
+  const cells = [...grid.children];
+  const usable = (cell) => cell.matches("button:enabled");
+  const enter = (chosen) => cells.forEach((cell) => usable(cell) && (cell.tabIndex = cell === chosen ? 0 : -1));
+  enter(grid.querySelector("[aria-pressed=true]") ?? cells.find(usable));
+  grid.addEventListener("focusin", (event) => enter(event.target));
+  grid.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    let at = cells.indexOf(event.target) + step;
+    while (cells[at] && !usable(cells[at])) at += step;
+    cells[at]?.focus();
+  });
+  return grid;
+}

@@ -1,0 +1,32 @@
+// Every hand's mix at a glance.
+
+import { bar, inWords } from "./actions.js";
+import { spelled, spoken } from "./cards.js";
+import { h, withArrows } from "./dom.js";
+import { brief } from "./format.js";
+
+/** `select(name)` hears of the cell that is clicked, or reached by the keys. */
+export function grid(deck, actions, { columns, cells }, selected, select) {
+  const single = deck.hole === 1;
+  const draw = (cell) => {
+    const name = h("b", {}, single ? spelled(cell.name) : cell.name);
+    if (!cell.hands.length) return h("span.cell.absent", { "aria-hidden": "true" }, name);
+    const words = `${single ? spoken(cell.name) : cell.name}: ${inWords(actions, cell.frequency)}`;
+    const choose = (event) => {
+      event.currentTarget.parentNode.querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", "false");
+      event.currentTarget.setAttribute("aria-pressed", "true");
+      select(cell.name);
+    };
+    const attributes = { title: words, "aria-label": words, "aria-pressed": String(cell === selected) };
+    return h(
+      cell.presence < 0.001 ? "button.cell.unreached" : "button.cell",
+      { ...attributes, "data-hand": cell.name, "--reach": cell.presence, onclick: choose, onfocus: choose },
+      name,
+      h("small", {}, brief(cell.ev)),
+      bar(actions, cell.frequency, { numbered: single }),
+    );
+  };
+  const layout = { "--columns": columns, role: "group", "aria-label": "Hands" };
+  const kind = (single ? ".by-suit" : ".by-rank") + (cells.length <= 7 * columns ? ".few" : "");
+  return withArrows(h(`div.grid${kind}`, layout, cells.map(draw)), columns);
+}

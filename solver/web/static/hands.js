@@ -1,0 +1,59 @@
+// A decision's hands, and the cells of the grid that hold them.
+
+import { axes, split } from "./cards.js";
+import { sum } from "./format.js";
+
+const FIELDS = ["weight", "reach", "reached", "share", "equity", "ev", "frequency", "action_ev"];
+
+export const handsOf = (node) =>
+  node.hands.map((name, row) => ({ name, ...Object.fromEntries(FIELDS.map((field) => [field, node[field][row]])) }));
+
+/** Several hands as one, each counted by how likely it is to be held here. */
+export function merged(name, hands) {
+  const by = (field) => {
+    const total = sum(hands.map((hand) => hand[field]));
+    return (figure) => sum(hands.map((hand) => (hand[field] / total) * figure(hand)));
+  };
+  const share = sum(hands.map((hand) => hand.share));
+  const mean = by(share > 0 ? "share" : "weight");
+  const byAction = (field) => hands[0][field].map((_, at) => mean((hand) => hand[field][at]));
+  return {
+    name,
+    hands,
+    share,
+    weight: sum(hands.map((hand) => hand.weight)) / hands.length,
+    reach: by("weight")((hand) => hand.reach),
+    reached: hands.some((hand) => hand.reached),
+    presence: sum(hands.map((hand) => hand.weight * hand.reach)) / hands.length,
+    equity: mean((hand) => hand.equity),
+    ev: mean((hand) => hand.ev),
+    frequency: byAction("frequency"),
+    action_ev: byAction("action_ev"),
+  };
+}
+
+/** Row by row: rank by suit for one card, and rank by rank, suited above the diagonal, for two.
+ * A cell's `presence` is how much of it gets here, as a share of the fullest. */
+export function cellsOf(deck, hands) {
+  const { ranks, suits } = axes(deck);
+  const across = deck.hole === 1 ? suits : ranks;
+  const members = new Map();
+  ranks.forEach((rank, row) =>
+    across.forEach((other, column) => {
+      const name = deck.hole === 1 || row === column ? rank + other : row < column ? `${rank}${other}s` : `${other}${rank}o`;
+      members.set(name, []);
+    }),
+  );
+  for (const hand of hands) members.get(cellName(hand.name)).push(hand);
+  const cells = [...members].map(([name, held]) => (held.length ? merged(name, held) : { name, hands: [] }));
+  const held = cells.filter((cell) => cell.hands.length);
+  const most = Math.max(...held.map((cell) => cell.presence));
+  for (const cell of held) cell.presence = most ? cell.presence / most : 0;
+  return { columns: across.length, cells };
+}
+
+function cellName(hand) {
+  const [high, low] = split(hand);
+  if (!low) return high;
+  return high[0] + low[0] + (high[0] === low[0] ? "" : high[1] === low[1] ? "s" : "o");
+}

@@ -1,0 +1,95 @@
+import re
+
+from playwright.sync_api import expect
+
+import solver
+from abstractions import Game, Rules, Spot
+from solver import Strategy
+from tests.general_games import efg_game
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_line_is_explored_and_the_address_holds_it(visit, leduc):
+    page = visit(leduc)
+    heading = page.locator("h2")
+    page.get_by_role("link", name="bet 2").click()
+    expect(heading).to_contain_text("Player 2 to act")
+    page.get_by_role("link", name="call 2").click()
+    page.get_by_role("button", name="Q of spades").click()
+    page.locator("[data-hand=Qh]").click()
+    expect(page).to_have_url(re.compile(r"#explore\?history=rc/&board=Qs&hand=Qh$"))
+    node = solver.analyse(leduc).node("rc/", "Qs")
+    page.reload()
+    expect(page.locator(".details dd").first).to_have_text(f"{node.ev[node.hands.index('Qh')]:.3f}")
+    expect(page.locator("button.cell")).to_have_count(5)
+
+    page.get_by_title("Change these cards").click()
+    page.get_by_role("button", name="K of hearts").click()
+    expect(page.locator(".trail [data-card=Kh]")).to_be_visible()
+    for shown in ("Pick a board card", "Player 1 to act", "Pick a board card", "Player 2 to act"):
+        page.go_back()
+        expect(heading).to_contain_text(shown)
+
+    page.get_by_role("link", name="Certificate").click()
+    expect(page.locator(".plot circle")).to_have_count(len(leduc.record["history"]))
+    page.get_by_role("link", name="Explore").click()
+    expect(heading).to_contain_text("Player 2 to act")
+    page.goto(page.url.split("#")[0] + "#explore?history=rc/&board=2c")
+    expect(page.get_by_role("alert")).to_contain_text("not a card of this deck")
+
+
+def test_hands_are_played_to_showdown_by_mouse_and_by_keys(visit, leduc):
+    page = visit(leduc, "#play")
+    for number, call in enumerate([page.get_by_role("button", name=re.compile("check|call")).click, None], 1):
+        expect(page.locator("h2")).to_contain_text(f"Your turn hand {number}")
+        while not page.get_by_role("button", name="Next hand").count():
+            expect(page.locator(".opposing [data-card]")).to_have_count(0)
+            steps = page.locator(".trail li").count()
+            call() if call else page.keyboard.press("c")
+            expect(page.locator(".trail li")).not_to_have_count(steps)
+        expect(page.locator("h2")).to_contain_text("Showdown")
+        expect(page.locator(".felt [data-card]")).to_have_count(3)
+        expect(page.locator(".review tr.chosen").first).to_contain_text(re.compile("check|call"))
+        page.reload()
+        expect(page.locator(".totals dd").first).to_have_text(str(number))
+        page.keyboard.press("n")
+
+
+def test_hold_em_has_the_grid_and_its_combinations_on_a_phone(visit):
+    spot = Spot("2c4d7h9sJd", 60, 90, ["AA,33,AKo,T8s", "KK"], bets=["25%", "50%", "100%", "all-in"])
+    page = visit(Strategy.uniform(Game(spot)), width=390)
+    expect(page.locator(".cell")).to_have_count(169)
+    assert page.locator(".cell").nth(13).get_attribute("data-hand") == "AKo"
+    page.locator("[data-hand=AA]").focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".combinations tbody tr")).to_have_count(12)
+    page.locator("#hand-AsKh").click()
+    expect(page.locator(".details h3 [data-card]")).to_have_count(2)
+    looks = page.locator(".choice .swatch").evaluate_all(
+        "all => all.map(e => getComputedStyle(e).backgroundImage)"
+    )
+    assert len(set(looks)) == 5 and fits(page)  # by pattern, without the colours
+    page.get_by_role("link", name="Certificate").click()
+    expect(page.locator("main")).to_contain_text("no record of a solve")
+
+
+def test_several_cards_are_picked_before_the_first_round_of_a_short_deck(visit):
+    page = visit(Strategy.uniform(Game(Rules(4, 2, 1, (2,), 1, hole_cards=2, board_cards=(2,)))))
+    page.get_by_role("button", name="A of spades").click()
+    page.get_by_role("button", name="A of hearts").click()
+    expect(page.locator(".cell")).to_have_count(16)
+    expect(page.locator("button.cell")).to_have_count(9)
+
+
+def test_labels_from_a_file_stay_text(visit):
+    label = "<img src=x onerror=alert(1)>" + "W" * 300
+    lines = [f'p "" 1 1 "{label}" {{ "{label}" "" }} 0', 't "" 1 "" { 3 -3 }', 't "" 2 "" { 1 -1 }']
+    page = visit(Strategy.uniform(efg_game(lines)), width=390)
+    expect(page.locator("h2")).to_contain_text(label)
+    assert fits(page) and not page.locator("main img").count()
+    page.locator("table").get_by_role("link", name=label).click()
+    expect(page.locator("dd").first).to_have_text(re.compile(r"3\.0+"))
+    expect(page.locator("#to-play")).to_be_hidden()
