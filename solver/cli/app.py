@@ -21,6 +21,7 @@ from solver.cli.match import match
 from solver.cli.matrices import matrices
 from solver.cli.ranks import on_every_rank
 from solver.cli.search import search
+from solver.cli.serve import serve
 from solver.cli.solve import solve
 from solver.launcher import launch
 
@@ -40,7 +41,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (solve, info, matrices, evaluate, export, match, exploit, search, bench):
+for command in (solve, info, matrices, evaluate, export, match, exploit, serve, search, bench):
     app.command()(command)
 
 
