@@ -24,8 +24,8 @@ class Settings:
         require_positive("gap", self.gap)
         require_positive("time limit", self.time_limit)
         require_positive("memory limit", self.memory_limit)
-        _require_whole("iteration limit", self.max_iterations, 0, math.inf)
-        _require_whole("number of threads", self.threads, 1, MAX_THREADS)
+        require_whole("iteration limit", self.max_iterations, 0, math.inf)
+        require_whole("number of threads", self.threads, 1, MAX_THREADS)
 
     @property
     def thread_count(self) -> int:
@@ -52,7 +52,7 @@ def require_positive(name: str, value: float | None) -> None:
         raise InputError(f"The {name} must be a finite number above zero, not {value!r}.")
 
 
-def _require_whole(name: str, value: int | None, least: int, most: float) -> None:
+def require_whole(name: str, value: int | None, least: int, most: float) -> None:
     if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
         raise InputError(f"The {name} must be a whole number {span}, not {value!r}.")

@@ -31,15 +31,15 @@ MARGIN = 2  # by which an estimate must pass the limit, so that no game is refus
 
 _OWNERS = {-1: CHANCE, -4: LEAF}  # from OpenSpiel's player numbers
 _SIMULTANEOUS = -2
-_FAILURES = (RuntimeError, ValueError, LookupError, MemoryError)  # what pybind11 makes of C++ exceptions
+FAILURES = (RuntimeError, ValueError, LookupError, MemoryError)  # what pybind11 makes of C++ exceptions
 
 
 def read(name: str, spec: str, size_limit: int | None = None) -> GeneralGame:
     """`spec` is such as `liars_dice(dice_sides=4)`."""
     limit = SIZE_LIMIT if size_limit is None else size_limit
     try:
-        with _quiet():
-            game = _load(spec)
+        with quiet():
+            game = load_game(spec)
             _check_kind(game)
             if (estimate := estimate_nodes(game, MARGIN * limit)) > MARGIN * limit:
                 require_size("nodes or more, by estimate", float(f"{estimate:.2g}"), limit)
@@ -57,7 +57,7 @@ def read(name: str, spec: str, size_limit: int | None = None) -> GeneralGame:
         return _Walk(game, limit, by_history=True).general_game(name)
     except InputError:
         raise
-    except _FAILURES as error:
+    except FAILURES as error:
         reason = " ".join(re.sub(r"\S*/(\w+\.(?:cc|h):\d+)", r"\1", str(error)).split())[:300].rstrip(".")
         raise InputError(f"OpenSpiel cannot play this: {reason}. Check the game's parameters.") from None
 
@@ -70,7 +70,7 @@ def estimate_nodes(game: Any, enough: float) -> float:
     """
     rng, probes, total, weight = random.Random(0), list[Position]([(game.new_initial_state(), ())]), 1.0, 1.0
     while probes:
-        moves = [_turn(position)[1] for position in probes]
+        moves = [turn(position)[1] for position in probes]
         firsts = starts([len(each) for each in moves])
         children = int(firsts[-1])
         total += weight * children
@@ -78,13 +78,13 @@ def estimate_nodes(game: Any, enough: float) -> float:
             break
         drawn = rng.sample(range(children), min(children, PROBES))
         parents = np.searchsorted(firsts, drawn, "right") - 1
-        probes = [_after(probes[i], moves[i][k - firsts[i]]) for i, k in zip(parents, drawn, strict=True)]
+        probes = [after(probes[i], moves[i][k - firsts[i]]) for i, k in zip(parents, drawn, strict=True)]
         weight *= children / len(drawn)
     return total
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """OpenSpiel's C++ prints each error before it raises it."""
     saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     try:
@@ -96,7 +96,8 @@ def _quiet() -> Iterator[None]:
         os.close(nowhere)
 
 
-def _load(spec: str) -> Any:
+def load_game(spec: str) -> Any:
+    """OpenSpiel's own game. Its bad parameters raise one of `FAILURES`."""
     try:
         import pyspiel
     except ImportError:
@@ -135,13 +136,13 @@ def _has_information_states(game: Any) -> bool:
     """Some games, such as `repeated_game`, have them without saying so."""
     if game.get_type().provides_information_state_string:
         return True
-    with suppress(*_FAILURES):
+    with suppress(*FAILURES):
         game.new_initial_state().information_state_string(0)
         return game.get_type().information.name != "IMPERFECT_INFORMATION"
     return False
 
 
-def _turn(position: Position) -> tuple[int, list[int]]:
+def turn(position: Position) -> tuple[int, list[int]]:
     """The owner of a position, and the numbers of its moves."""
     state, held = position
     player = state.current_player()
@@ -150,7 +151,7 @@ def _turn(position: Position) -> tuple[int, list[int]]:
     return _OWNERS.get(player, player), state.legal_actions()
 
 
-def _after(position: Position, action: int) -> Position:
+def after(position: Position, action: int) -> Position:
     state, held = position
     if held:
         state = state.clone()
@@ -184,8 +185,8 @@ class _Walk:
         waiting = [(root, NO_PARENT, 0, 1.0)]  # moves still to be made, with the next one last
         while waiting:
             position, parent, action, chance = waiting.pop()
-            position = position if parent == NO_PARENT else _after(position, action)
-            state, node, (owner, moves), infoset = position[0], len(self.chances), _turn(position), 0
+            position = position if parent == NO_PARENT else after(position, action)
+            state, node, (owner, moves), infoset = position[0], len(self.chances), turn(position), 0
             if owner == LEAF:
                 self.returns.extend(state.returns())
             elif owner == CHANCE:

@@ -23,7 +23,8 @@ def export(
     ] = False,
     board: Annotated[str | None, Option(metavar="CARDS", help="Only this board, such as AsTd.")] = None,
     history: Annotated[
-        str | None, Option(metavar="PREFIX", help="Only betting that begins so, such as rc/c.")
+        str | None,
+        Option(metavar="PREFIX", help="Only betting that begins so, such as rc/c or 'check,bet 20'."),
     ] = None,
     threshold: Annotated[
         float | None, Option(metavar="P", help="Drop probabilities below P, and show the gap that results.")

@@ -17,17 +17,27 @@ def info(
     """Count a game's sizes and the memory that each method needs, without solving it."""
     game = abstractions.load(name, abstraction, size_limit=size_limit)
     from solver.choice import memory_by_method
+    from solver.cli.betting import tree_lines, tree_sizes
     from solver.cli.general import pure_facts, pure_figures
 
     memory = memory_by_method(game)
+    tree = tree_sizes(game) if isinstance(game, PokerGame) else {}
     if as_json:
         sizes = {key: getattr(game, key, ()) for key in ("sequences", "infosets", "classes", "nonzeros")}
         output.show_json(
-            {"game": game.name, "abstraction": game.abstraction, **sizes, "memory_bytes": memory}
+            {"game": game.name, "abstraction": game.abstraction, **sizes, **tree, "memory_bytes": memory}
+            | ({"locked": True} if game.locked else {})
             | pure_figures(game)
         )
-    else:
-        output.show_facts([*_rule_facts(game), *_size_facts(game), *pure_facts(game), *_memory_facts(memory)])
+        return
+    counts = (
+        [("betting tree", "{decisions:,} decisions and {leaves:,} leaves".format(**tree))] if tree else []
+    )
+    output.show_facts(
+        [*_rule_facts(game), *counts, *_size_facts(game), *pure_facts(game), *_memory_facts(memory)]
+    )
+    if isinstance(game, PokerGame) and isinstance(game.rules, Spot) and tree["decisions"]:
+        output.show("\n".join(["", *tree_lines(game)]))
 
 
 def _rule_facts(game: Game) -> list[output.Fact]:
@@ -36,18 +46,28 @@ def _rule_facts(game: Game) -> list[output.Fact]:
     if isinstance(game, GeneralGame):
         return [("game", game.name), *source_facts(game)]
     assert isinstance(game, PokerGame)
-    return [("game", game.name), *_poker_facts(game.rules), ("abstraction", game.abstraction)]
+    locks = [("locks", f"{len(game.rules.locks)}; {output.LOCKED}")] * game.locked
+    return [("game", game.name), *_poker_facts(game.rules), *locks, ("abstraction", game.abstraction)]
 
 
 def _poker_facts(rules: Rules | Spot) -> list[output.Fact]:
     if isinstance(rules, Spot):
-        return [("board", rules.board), ("betting", f"no limit; pot {rules.pot:,}; stack {rules.stack:,}")]
+        combinations = "{:,} and {:,} combinations".format(*(sum(map(bool, each)) for each in rules.ranges))
+        return [
+            ("board", rules.board),
+            ("ranges", combinations),
+            ("betting", f"no limit; pot {rules.pot:,}; stack {rules.stack:,}"),
+        ]
     deck, bets = rules.deck, ", ".join(f"{bet:g}" for bet in rules.bets)
     blinds = "; blinds {:g} and {:g}".format(*rules.blinds) if any(rules.blinds) else ""
     caps = ", ".join(map(str, rules.caps if len(set(rules.caps)) > 1 else rules.caps[:1]))
+    stacks = "; stacks {:g} and {:g}".format(*rules.stacks) if rules.stacks else ""
+    first = f"; opened by player {', '.join(map(str, rules.first))}" * (2 in rules.first)
+    board = ", ".join(map(str, deck.board_cards))
     return [
         ("deck", f"{len(deck)} cards, {deck.names[0]} to {deck.names[-1]}"),
-        ("betting", f"ante {rules.ante:g}{blinds}; bets {bets}; cap {caps}"),
+        ("cards", f"{deck.hole_cards} in the hand; {board} to the board by round"),
+        ("betting", f"ante {rules.ante:g}{blinds}; bets {bets}; cap {caps}{stacks}{first}"),
     ]
 
 

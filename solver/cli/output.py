@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from solver.cli.units import Units
 
 LABEL_LENGTH = 60
+LOCKED = "the certificate is for the locked game"
 Fact = tuple[str, str]  # a name, and what to say about it
 
 
@@ -77,18 +78,29 @@ def certificate_facts(certificate: "Certificate", units: "Units") -> list[Fact]:
         ("upper", f"{upper} is the most that player 2's concedes"),
         ("gap", units.amount(certificate.gap)),
         ("exploitability", units.amount(certificate.exploitability) + units.also(certificate.exploitability)),
+        *(
+            (f"ev, player {player}", units.ev(sign * certificate.value))
+            for player, sign in ((1, 1), (2, -1))
+            if units.pot
+        ),
+        *[("locks", f"{LOCKED}: best responses keep to the locks")] * certificate.locked,
     ]
 
 
 def winnings_facts(winnings: "Winnings", units: "Units") -> list[Fact]:
     value = winnings.value
-    return [
-        *(
-            (f"as player {seat}", f"{units.figure(payoff)}{units.name}{units.rate}")
-            for seat, payoff in enumerate(winnings.seats, 1)
-        ),
-        ("value", f"{units.figure(value)}{units.name}{units.also(value, '+')}, over both seats"),
+    facts = [
+        (
+            f"as player {seat}",
+            f"{units.figure(payoff)}{units.name}{units.rate}"
+            + (f": an ev of {units.ev(payoff)}" if units.pot else ""),
+        )
+        for seat, payoff in enumerate(winnings.seats, 1)
     ]
+    facts.append(("value", f"{units.figure(value)}{units.name}{units.also(value, '+')}, over both seats"))
+    if units.pot:
+        facts.append(("seats", "hold different ranges, so only the mean of both compares the strategies"))
+    return facts + [("locks", "both sides keep to the locks")] * units.locked
 
 
 def duration(seconds: float) -> str:

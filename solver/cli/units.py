@@ -17,12 +17,16 @@ class Units:
     Attributes:
         scale: the size of the payoffs, to which the digits shown are fitted.
         relative: a second measure: how many of it a payoff of one is, and its name.
+        pot: in a hold'em spot, where payoffs count half of it as each player's own.
+        locked: whether some play is fixed.
     """
 
     name: str = ""
     rate: str = ""
     scale: float = 1.0
     relative: tuple[float, str] | None = None
+    pot: float | None = None
+    locked: bool = False
 
     def figure(self, payoff: float, fine: bool = False) -> str:
         style = "f" if 0.1 <= self.scale < 1e6 else "e"
@@ -30,6 +34,12 @@ class Units:
 
     def amount(self, payoff: float) -> str:
         return f"{payoff:.3g}{self.name}"
+
+    def ev(self, payoff: float) -> str:
+        """What a payoff of a spot takes from the pot."""
+        assert self.pot
+        ev = round(self.pot / 2 + payoff, 6) + 0.0  # which leaves no sign on a zero
+        return f"{ev:.6f}{self.name}, or {ev / self.pot:.2%} of the pot"
 
     def also(self, payoff: float, sign: str = "") -> str:
         """What follows an amount: the same in the second measure."""
@@ -42,9 +52,13 @@ class Units:
 def units_of(subject: "Game | Strategy") -> Units:
     if (rules := getattr(subject, "rules", None)) is not None:
         if isinstance(rules, Spot):
-            return Units(" chips", relative=(100 / rules.pot, "% of the pot"))
+            return Units(
+                " chips", relative=(100 / rules.pot, "% of the pot"), pot=rules.pot, locked=bool(rules.locks)
+            )
         chips, name = (max(rules.blinds), "big-blinds") if any(rules.blinds) else (rules.ante, "antes")
-        return Units(" chips", " a hand", relative=(1000 / chips, f" milli-{name} a hand"))
+        return Units(
+            " chips", " a hand", relative=(1000 / chips, f" milli-{name} a hand"), locked=bool(rules.locks)
+        )
     game = subject if isinstance(subject, Game) else subject.game()
     assert isinstance(game, GeneralGame)
     return Units(scale=max(map(abs, game.extremes)) or 1.0)

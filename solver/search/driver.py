@@ -12,7 +12,7 @@ from solver.search.minimax import minimax
 from solver.search.result import Finding, Result
 from solver.search.run import Run, Stop
 from solver.search.state import State
-from solver.settings import _require_whole, require_positive
+from solver.settings import require_positive, require_whole
 
 METHODS = ("minimax", "alphabeta", "mcts")
 SIMULATIONS = 10_000  # where nothing else would end them
@@ -40,8 +40,8 @@ def search(
     method = method.strip().lower()
     if method not in METHODS:
         raise unknown("method", method, METHODS)
-    _require_whole("depth", depth, 1, math.inf)
-    _require_whole("number of simulations", simulations, 1, math.inf)
+    require_whole("depth", depth, 1, math.inf)
+    require_whole("number of simulations", simulations, 1, math.inf)
     require_positive("time limit", time_limit)
     for option, given, owner in ("Simulations", simulations, "mcts"), ("Features", features, "alphabeta"):
         if given is not None and method != owner:

@@ -32,11 +32,11 @@ def named(spec: str) -> "OpenSpielState":
     from abstractions.formats import openspiel  # which imports SciPy
 
     try:
-        with openspiel._quiet():
-            return adapt(openspiel._load(spec).new_initial_state())
+        with openspiel.quiet():
+            return adapt(openspiel.load_game(spec).new_initial_state())
     except InputError:
         raise
-    except openspiel._FAILURES as error:
+    except openspiel.FAILURES as error:
         reason = " ".join(str(error).split())[:300].rstrip(".")
         raise InputError(f"OpenSpiel cannot start this: {reason}. Check the game's parameters.") from None
 

@@ -2,12 +2,9 @@
 
 import json
 import math
-import struct
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tokenize import TokenError
 from typing import IO, Any
 
 import numpy as np
@@ -15,17 +12,12 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from abstractions import InputError
+from abstractions.formats.numpy_files import DAMAGE
 from solver.machine import INTERPRETER_BYTES, format_bytes, require_memory
 
 MAGIC = b"PK\x03\x04"
 HEADER = "header.json"
 MAX_JSON_BYTES = 32_000_000
-
-# What zipfile, json and NumPy raise on damaged bytes.
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, OverflowError),
-    *(RuntimeError, SyntaxError, TokenError, TypeError, ValueError),
-)
 
 
 def write_archive(file: IO[bytes], members: dict[str, Any]) -> None:
@@ -49,7 +41,7 @@ class Archive:
     def __init__(self, file: IO[bytes]) -> None:
         try:
             self._zip = zipfile.ZipFile(file)
-        except _DAMAGE:
+        except DAMAGE:
             raise InputError(
                 f"The file is cut short or damaged: its {file.seek(0, 2)} bytes do not end in a zip "
                 "directory. Copy or save it again."
@@ -97,5 +89,5 @@ class Archive:
                 yield member, entry.file_size
         except InputError:
             raise
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise InputError(f"{name} is damaged ({str(error)[:120]}). Copy or save it again.") from None

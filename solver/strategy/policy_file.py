@@ -15,14 +15,13 @@ from solver.strategy.strategy import Strategy
 from solver.strategy.translation import Translation, translate
 
 FORMAT, VERSION = "saddle-policy", 1
+Table = dict[str, list[tuple[int, float]]]  # what `pyspiel.TabularPolicy` takes
 # What tells the file from other JSON: its format, or else the start of a bare table.
 SIGN = re.compile(rf'"format"\s*:\s*"{FORMAT}"|\A\s*{{\s*"(?:[^"\\]|\\.)*+"\s*:\s*(?:\[\s*\[|{{\s*"\d)')
 
 
-def table(strategy: Strategy) -> tuple[str, dict[str, list[tuple[int, float]]]]:
-    """The game's name, and what `pyspiel.TabularPolicy` takes."""
-    translation = translate_to_openspiel(strategy)
-    states: dict[str, list[tuple[int, float]]] = {}
+def table(strategy: Strategy, translation: Translation) -> Table:
+    states: Table = {}
     for sets, mix in zip(translation.players, translation.behaviour(strategy), strict=True):
         assert sets.ids is not None
         pairs = list(zip(sets.ids.tolist(), mix[1:].tolist(), strict=True))
@@ -34,11 +33,12 @@ def table(strategy: Strategy) -> tuple[str, dict[str, list[tuple[int, float]]]]:
                     "tell them apart. Use CSV or JSON."
                 )
             states[state] = pairs[start:stop]
-    return translation.game.name, states
+    return states
 
 
 def writer(strategy: Strategy) -> Callable[[IO[str]], object]:
-    name, states = table(strategy)
+    translation = translate_to_openspiel(strategy)
+    name, states = translation.game.name, table(strategy, translation)
 
     def write(file: IO[str]) -> None:
         file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "game": {json.dumps(name)}, "policy": {{')

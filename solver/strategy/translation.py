@@ -74,9 +74,9 @@ class _PokerWalk:
         self._sets: list[dict[str, tuple[int, dict[str, int], list[int]]]] = [{}, {}]
 
     def translation(self) -> Translation:
-        from abstractions.formats.openspiel import _load
+        from abstractions.formats.openspiel import load_game
 
-        self._visit(_load(self._spec).new_initial_state(), [], "", [0, 0])
+        self._visit(load_game(self._spec).new_initial_state(), [], "", [0, 0])
         players, orders = [], []
         for sets in self._sets:
             parents, actions, ids = zip(*sets.values(), strict=True)

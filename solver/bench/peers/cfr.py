@@ -37,10 +37,10 @@ class RegretPeer(Peer):
     def prepare(self, game: Game, run: Run) -> None:
         import pyspiel
 
-        from abstractions.formats.openspiel import _load
+        from abstractions.formats.openspiel import load_game
 
         self._translation = translate(game)
-        self.game = _load(self._translation.spec or "")
+        self.game = load_game(self._translation.spec or "")
         if self.game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS:
             self.game = pyspiel.convert_to_turn_based(self.game)
         self._unused = [self.start()]  # setting up may take longer than the time limit

@@ -4,6 +4,7 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import policy as policies
+from open_spiel.python.algorithms.expected_game_score import policy_value
 from open_spiel.python.algorithms.exploitability import nash_conv
 
 import abstractions
@@ -63,6 +64,20 @@ def test_a_policy_of_the_simultaneous_game_itself():
     policy = random_policy(pyspiel.load_game(BIDS))
     strategy = solver.from_openspiel(policy, abstractions.load(f"openspiel:{BIDS}"))
     assert solver.evaluate(strategy).gap == near(nash_conv(policy.game, policy))
+
+
+def test_a_game_whose_sets_go_by_history():
+    """Goofspiel's strings forget the order of the bids, and from four cards on that merges two histories."""
+    spec = "goofspiel(num_cards=4,points_order=descending)"
+    game, theirs = abstractions.load(f"openspiel:{spec}"), pyspiel.load_game_as_turn_based(spec)
+    assert game.players[0].labels[1].endswith("0, 0")
+    strategy = scattered(game)
+    policy, certificate = solver.to_openspiel(strategy), solver.evaluate(strategy)
+    assert solver.evaluate(solver.from_openspiel(policy, game)).gap == near(certificate.gap)
+    for each in (theirs, pyspiel.load_game(spec)):
+        assert policy_value(each.new_initial_state(), [policy] * 2)[0] == near(certificate.value)
+    solved = solver.solve(game, gap=1e-9).strategy
+    assert pyspiel.nash_conv(theirs, solver.to_openspiel(solved)) == pytest.approx(0, abs=1e-6)
 
 
 def test_a_table_of_ones_own_is_read(tmp_path):
