@@ -145,7 +145,7 @@ def _starting_hands(deck: Deck) -> dict[str, list[int]]:
 
 def _groups(deck: Deck, presence: Floats) -> dict[str, list[int]]:
     """The starting hands of a small range, or else what its hands make with the given board."""
-    held = presence.any(axis=0)
+    held = presence.sum(axis=0) > 0
     groups = {name: hands for name, hands in _starting_hands(deck).items() if held[hands].any()}
     if len(groups) <= len(KINDS):
         return groups

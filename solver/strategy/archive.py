@@ -12,7 +12,6 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from abstractions import InputError
-from abstractions.formats.numpy_files import DAMAGE
 from solver.machine import INTERPRETER_BYTES, format_bytes, require_memory
 
 MAGIC = b"PK\x03\x04"
@@ -39,6 +38,8 @@ class Archive:
     """Reads members, and turns every kind of damage into an `InputError` that names the member."""
 
     def __init__(self, file: IO[bytes]) -> None:
+        from abstractions.formats.numpy_files import DAMAGE  # which imports SciPy
+
         try:
             self._zip = zipfile.ZipFile(file)
         except DAMAGE:
@@ -84,6 +85,8 @@ class Archive:
         # zipfile unpacks the other methods without a bound on the size.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{name} is packed by an unusual method. Members must be stored or deflated.")
+        from abstractions.formats.numpy_files import DAMAGE
+
         try:
             with self._zip.open(entry) as member:
                 yield member, entry.file_size

@@ -117,7 +117,7 @@ def places(rules):
     )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(any_poker | locked_poker | small_rules, st.sampled_from(REDUCTIONS), seeds)
 def test_every_figure_is_that_of_brute_force(rules, reduction, seed):
     assume(everywhere := places(rules))

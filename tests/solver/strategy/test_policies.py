@@ -74,8 +74,8 @@ def test_a_game_whose_sets_go_by_history():
     strategy = scattered(game)
     policy, certificate = solver.to_openspiel(strategy), solver.evaluate(strategy)
     assert solver.evaluate(solver.from_openspiel(policy, game)).gap == near(certificate.gap)
-    for each in (theirs, pyspiel.load_game(spec)):
-        assert policy_value(each.new_initial_state(), [policy] * 2)[0] == near(certificate.value)
+    for each, played in ((theirs, [policy] * 2), (pyspiel.load_game(spec), policy)):
+        assert policy_value(each.new_initial_state(), played)[0] == near(certificate.value)
     solved = solver.solve(game, gap=1e-9).strategy
     assert pyspiel.nash_conv(theirs, solver.to_openspiel(solved)) == pytest.approx(0, abs=1e-6)
 

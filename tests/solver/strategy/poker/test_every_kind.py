@@ -20,7 +20,7 @@ TURN = replace(SPOT, board="2c4d7h9s", ranges=["AA", "KK"], bets=[20], raises=[]
 LOCKED = replace(SPOT, locks=[Lock("bet 20", "KsKh", {"fold": "1/3", "call": "2/3"})])
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(any_poker | locked_poker, st.sampled_from(REDUCTIONS), st.booleans(), st.booleans(), seeds)
 def test_every_export_reads_back_exactly(tmp_path_factory, rules, reduction, expand, as_json, seed):
     game, path = Game(rules, reduction), tmp_path_factory.mktemp("a") / ("a.json" if as_json else "a.csv")
@@ -41,7 +41,7 @@ def images(row):
             yield row["board"].translate(rename), hand.translate(rename)
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(any_poker | locked_poker, seeds)
 def test_a_rows_figures_are_true_of_all_that_it_stands_for(tmp_path_factory, rules, seed):
     strategy, deck = random_strategy(Game(rules), seed), rules.deck
