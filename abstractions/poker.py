@@ -22,6 +22,8 @@ from abstractions.wagers import PokerRules
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+DEAL_PAIRS = 200  # finding the classes of a board costs as much as this many hands, however few it has
+
 
 class PokerGame(Game):
     """The sequence form of a set of rules. Players are numbered 0 and 1.
@@ -43,8 +45,7 @@ class PokerGame(Game):
         began = time.perf_counter()
         self.rules, self.name = rules, name or ("limit poker" if isinstance(rules, Rules) else "hold'em")
         if not partition:  # which would hold them all already
-            pairs = rules.deck.board_count(rules.rounds - 1) * len(rules.deck.hands)
-            require_size("pairs of a board and a hand", pairs, size_limit)
+            _require_few_boards(rules, size_limit)
         self.rounds = betting_rounds(rules)
         self.locking, self.locked = Locking(rules), bool(rules.locks)
         self.abstraction, buckets = resolve(rules, abstraction)
@@ -178,3 +179,13 @@ class PokerGame(Game):
                     [f"{board}:{past}:{hand}" for board, hand in cards for past in histories],
                     decision.actions,
                 )
+
+
+def _require_few_boards(rules: PokerRules, limit: int | None) -> None:
+    deck = rules.deck
+    boards, hands = deck.board_count(rules.rounds - 1), len(deck.hands)
+    require_size("pairs of a board and a hand", boards * hands, limit)
+    deals = boards / len(deck.relabellings())
+    require_size(
+        f"units, at {DEAL_PAIRS} for each of {deals:,.0f} distinct boards", deals * DEAL_PAIRS, limit
+    )

@@ -8,6 +8,7 @@ from abstractions.wagers import Chips, Table, Wagering
 
 MAX_NODES = 100_000  # in a round, counting once the lines that share a shape
 MAX_WAGERS = 255  # in a row
+MAX_WAYS = 100_000_000  # into a round
 
 
 class Shape(NamedTuple):
@@ -27,6 +28,11 @@ class Shape(NamedTuple):
 
 def shapes_by_pot(bets: Wagering, stage: int, pots: Counter[Chips]) -> dict[Chips, Shape]:
     """The round's shape after each of `pots`, which counts the ways in; just one, if they are all alike."""
+    if pots.total() > MAX_WAYS:
+        raise InputError(
+            f"{pots.total():,} lines of betting reach round {stage + 1}, and the limit is {MAX_WAYS:,}. "
+            f"{bets.cure}"
+        )
     least = min(pots)
     shape, others = _Grower(bets, stage).grow(least), [max(pots)] if bets.fixed_sizes else pots
     if all(_Grower(bets, stage).grow(pot) == shape for pot in others if pot != least):

@@ -86,7 +86,7 @@ class Wagering(ABC):
 
 class Limit(Wagering):
     separator, fixed_sizes = "", True
-    cure = "Lower the cap, or leave the stacks out."
+    cure = "Lower the cap (maxRaises in an ACPC file), or leave any stacks out."
 
     def __init__(self, rules: Rules) -> None:
         self._rules, self._bets = rules, [_exact(bet) for bet in rules.bets]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import solver
-from abstractions import Game, InputError, Lock, Spot, load
+from abstractions import Game, InputError, Lock, Rules, Spot, load
 from abstractions.deals import REDUCTIONS
 from abstractions.histories import Place
 from tests import naive
@@ -138,6 +138,8 @@ def test_a_lock_on_what_does_not_exist(lock, message):
     [
         (lambda: Game(replace(SPOT, stack=10**6, bets=[1], raises=[1])), "255 wagers in a row.*set a cap"),
         (lambda: Game(replace(SPOT, stack=10**6, bets=[1], raises=["9%", "20%", "50%"])), "100,000 nodes"),
+        (lambda: Game(Rules(3, 2, 1, (1,) * 10, 9, board_cards=(0,) * 10)), "lines of betting reach round 8"),
+        (lambda: Game(Rules(13, 1, 1, (1,) * 7, 1)), "1,235,520 distinct boards"),
         (
             lambda: load("limit:ranks=13,suits=4,ante=1,bets=1/1/2/2,cap=4,hole_cards=2,board_cards=0/3/1/1"),
             "size",
