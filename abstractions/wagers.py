@@ -139,8 +139,8 @@ class NoLimit(Wagering):
         if size == ALL_IN:
             return self._stack
         low, high = sorted(table.put)
-        asked = math.floor(size.share * 2 * (table.before + high) + Fraction(1, 2)) + size.chips
-        return high + max(asked, high - low, self._spot.min_bet)
+        asked = size.multiple * high or high + size.share * 2 * (table.before + high) + size.chips
+        return max(math.floor(asked + Fraction(1, 2)), high + max(high - low, self._spot.min_bet))
 
     def _passive(self, name: str) -> str:
         return name

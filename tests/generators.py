@@ -68,7 +68,8 @@ def _small_spots(draw):
     sizes = st.lists(st.sampled_from(["50%", "all-in", 7, "120%"]), max_size=1 if len(board) == 8 else 3)
     bets = {"player1": draw(sizes), "player2": draw(sizes)}
     pot, stack = draw(st.sampled_from([(20, 30), (11, 100), (60, 10), (10, 0)]))
-    return Spot(board, pot, stack, ranges, bets, draw(sizes), cap=draw(st.sampled_from([2, 1, 3])))
+    raises = draw(sizes | st.just(["2.5x"]))
+    return Spot(board, pot, stack, ranges, bets, raises, cap=draw(st.sampled_from([2, 1, 3])))
 
 
 @st.composite

@@ -71,7 +71,8 @@ def wagers(rules, stage, player, paid, before, count):
         return {"r": total} if count < rules.caps[stage] and total > most else {}
     stack, offered = rules.pot / 2 + rules.stack, {}
     for size in rules.sizes(player, stage, count > 0) if count != rules.cap and most < stack else ():
-        more = max(math.floor(size.share * 2 * most + 0.5) + size.chips, most - min(paid), rules.min_bet)
+        extra = (size.multiple - 1) * (most - before) if size.multiple else size.share * 2 * most
+        more = max(math.floor(extra + 0.5) + size.chips, most - min(paid), rules.min_bet)
         name = f"{'raise' if count else 'bet'} {most + more - before:.0f}"
         offered["all-in" if most + more >= stack else name] = min(most + more, stack)
     return offered

@@ -13,17 +13,21 @@ from abstractions.errors import InputError, place, unknown
 PLAYERS, STREETS = ("player1", "player2"), ("turn", "river")
 MAX_CHIPS = 10**9
 MAX_SIZES = 100
+DECIMAL = r"[0-9]{0,7}\.?[0-9]{1,17}"
 
 
 class Size(NamedTuple):
-    """What a wager adds on top of the call: `share` of the pot after calling, plus `chips`."""
+    """One of three ways to size a wager. The other two fields are zero."""
 
-    share: Fraction
-    chips: int
+    share: Fraction  # of the pot after calling, on top of the call
+    chips: int  # on top of the call
+    multiple: Fraction = Fraction(0)  # of the wager faced, in all
 
     def __str__(self) -> str:
         if self.share:
-            return f"{Decimal(100 * self.share.numerator) / self.share.denominator:f}%"
+            return f"{_decimal(100 * self.share)}%"
+        if self.multiple:
+            return f"{_decimal(self.multiple)}x"
         return "all-in" if self == ALL_IN else str(self.chips)
 
 
@@ -43,6 +47,11 @@ class Sizes(Mapping[str, dict[str, tuple[Size, ...]]]):
                 cell: _most_specific(lists, cell, _sizes(default))
                 for cell in itertools.product(PLAYERS, STREETS)
             }
+            if name == "bets" and (strays := [size for _, sizes in lists for size in sizes if size.multiple]):
+                raise InputError(
+                    f"{strays[0]} is a multiple of the wager faced, so it belongs in raises. For a multiple "
+                    f'of the pot, write "{_decimal(100 * strays[0].multiple)}%".'
+                )
 
     def __getitem__(self, player: str) -> dict[str, tuple[Size, ...]]:
         return {street: self._cells[player, street] for street in STREETS}
@@ -106,9 +115,15 @@ def _size(given: Any) -> Size:
         return Size(Fraction(1), 0)
     if re.fullmatch("[0-9]{1,10}", text) and 1 <= int(text) <= MAX_CHIPS:
         return Size(Fraction(0), int(text))
-    if (percent := re.fullmatch(r"([0-9]{0,7}\.?[0-9]{1,17}) *%", text)) and Fraction(percent[1]):
+    if (percent := re.fullmatch(f"({DECIMAL}) *%", text)) and Fraction(percent[1]):
         return Size(Fraction(percent[1]) / 100, 0)
+    if (times := re.fullmatch(f"({DECIMAL}) *[x×]", text)) and Fraction(times[1]) > 1:
+        return Size(Fraction(0), 0, Fraction(times[1]))
     raise InputError(
         f'{quote(given)} is not a size. List each one as a share of the pot ("50%"), as whole chips (20), '
-        'or as "all-in". For none, give [].'
+        'as "all-in", or for a raise as a multiple above 1 of the wager faced ("2.5x"). For none, give [].'
     )
+
+
+def _decimal(number: Fraction) -> str:
+    return f"{Decimal(number.numerator) / number.denominator:f}"

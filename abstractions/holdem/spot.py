@@ -32,7 +32,8 @@ class Spot:
         ranges: one for each player: a text such as `TT+,AKs:0.5`, a mapping from hands to weights, or the
             1,326 weights of `deck.hands`. They are kept in the last form.
         bets, raises: sizes such as `"50%"`, `20` and `"all-in"`: one list, or lists in a mapping by `player1`
-            and `player2`, by `turn` and `river`, or by both. A raise's size is what it adds to the call.
+            and `player2`, by `turn` and `river`, or by both. A raise's size is what it adds to the call,
+            but `"2.5x"` raises to that multiple of the wager faced.
         cap: the wagers allowed on a street, the opening bet included. None allows them until all in.
         min_bet: the least bet.
         locks: play that is fixed in advance.

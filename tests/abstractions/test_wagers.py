@@ -21,6 +21,12 @@ SPOT = Spot("2c4d7h9s", 60, 100, ["AA,33", "KK"], bets=[20], raises=["100%"])
         ({"raises": [1]}, "bet 20", "fold, call, raise 40"),
         ({"raises": [1, 25]}, "bet 20, raise 45", "fold, call, raise 70"),
         ({"raises": [1, 50]}, "bet 20, raise 70", "fold, call, all-in"),
+        (
+            {"raises": ["1.5x", "2.5x", "2.53x", "9x"]},
+            "bet 20",
+            "fold, call, raise 40, raise 50, raise 51, all-in",
+        ),
+        ({"stack": 500, "raises": ["3x"]}, "bet 20, call, bet 20, raise 60", "fold, call, raise 180"),
         ({}, "bet 20, all-in", "fold, call"),
         ({"cap": 1}, "bet 20", "fold, call"),
         ({"cap": 1, "bets": {"turn": [20], "river": ["50%", 80]}}, "bet 20, call", "check, bet 50, all-in"),

@@ -16,6 +16,12 @@ def test_a_spot_is_the_same_however_it_is_spelled():
     assert len({SPOT, other, replace(SPOT)}) == 1
 
 
+def test_a_multiple_is_spelled_so_that_it_reads_back():
+    spot = replace(SPOT, raises=["2.50 X", "3×"])
+    assert spot.raises.spelled()["player1"]["turn"] == ["2.5x", "3x"]
+    assert replace(SPOT, raises=spot.raises.spelled()) == spot
+
+
 def test_hands_on_the_board_have_no_weight():
     assert [weights.sum() for weights in SPOT.weights] == [9, 6]
     assert (SPOT.rounds, SPOT.stakes, SPOT.unit) == (2, 60.5, 61)
@@ -49,7 +55,8 @@ def test_the_most_specific_sizes_hold():
         ({"ranges": [{"AA": math.inf}, "KK"]}, "weight of 'AA'"),
         ({"bets": [0.5]}, 'bets: 0.5 is not a size.*"50%"'),
         ({"bets": ["0%"]}, "not a size"),
-        ({"raises": ["2.5x"]}, "raises: '2.5x' is not a size"),
+        ({"raises": ["1x"]}, "raises: '1x' is not a size"),
+        ({"bets": {"river": ["2.5x"]}}, 'bets: 2.5x .* belongs in raises.*"250%"'),
         ({"bets": {"rivr": []}}, "Did you mean 'river'"),
         ({"bets": {"river": [1], "player1": [2]}}, "Two lists apply to player1 on the river"),
     ],
