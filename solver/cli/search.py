@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from solver.cli import output
 from solver.cli.exits import Exit
-from solver.cli.options import AsJson
+from solver.cli.options import AsJson, SizeLimit
 
 if TYPE_CHECKING:
     from solver.search import Result, State
@@ -35,12 +35,13 @@ def search(
         int | None, Option(metavar="N", help="For mcts. By default 10,000, or until the time limit.")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="For the random playouts.")] = 0,
+    size_limit: SizeLimit = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the best move in a game with nothing hidden."""
     import solver.search
 
-    state = solver.search.position(game, moves)
+    state = solver.search.position(game, moves, size_limit=size_limit)
     method = method.strip().lower()
     hint_due = depth is None and time_limit is None and method != "mcts"
 

@@ -17,12 +17,13 @@ from solver.search.state import Move, State, legal_moves
 LISTED = 500  # legal moves in a message
 
 
-def position(game: Any, moves: str | Iterable[Move] = ()) -> State:
+def position(game: Any, moves: str | Iterable[Move] = (), *, size_limit: int | None = None) -> State:
     """The position after `moves`: a list of moves or their names, or names joined by commas.
 
     `game` is `openspiel:NAME` or the path of an .efg file, a loaded game, or a state, ours or OpenSpiel's.
+    `size_limit` is for the nodes of a file.
     """
-    state, played = _start(game), 0
+    state, played = _start(game, size_limit), 0
     if isinstance(moves, str):
         words, joined = deque(moves.split(",") if moves.strip() else ()), True
     else:
@@ -42,9 +43,9 @@ def names(state: State) -> dict[Move, str]:
     return named if distinct else {move: str(move) for move in named}
 
 
-def _start(game: Any) -> State:
+def _start(game: Any, size_limit: int | None) -> State:
     if isinstance(game, str | os.PathLike):
-        game = _load(os.fspath(game).strip())
+        game = _load(os.fspath(game).strip(), size_limit)
     if isinstance(game, State):
         return game
     if isinstance(game, Game):
@@ -56,12 +57,12 @@ def _start(game: Any) -> State:
     raise InputError(f"Cannot search a {type(game).__name__}. Give a game's name, a game or a state.")
 
 
-def _load(name: str) -> Any:
+def _load(name: str, size_limit: int | None) -> Any:
     if name.lower().startswith(OPENSPIEL):
         with place(name[:200]):
             return openspiel.named(name[len(OPENSPIEL) :])
     if name.lower().endswith(".efg"):
-        return abstractions.load(name)
+        return abstractions.load(name, size_limit=size_limit)
     raise InputError(
         f"Cannot search {name!r}. Give an .efg file, or a name such as openspiel:tic_tac_toe. Poker and "
         "matrix games have hidden information or simultaneous moves: for those, use `saddle solve`."

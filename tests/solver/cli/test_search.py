@@ -75,6 +75,12 @@ def test_the_move_that_is_shown_can_be_typed_back(saddle, labels, best):
     assert saddle("search game.efg --json --moves", best).json["value"] == 2
 
 
+def test_the_size_limit(saddle):
+    choice("a", "b")
+    assert saddle("search game.efg --size-limit 2").refused("3 nodes", "--size-limit")
+    assert saddle("search game.efg --size-limit 3 --json").json["value"] == 2
+
+
 def test_illegal_moves(saddle):
     refused = saddle("search openspiel:tic_tac_toe --moves 4,4").refused
     assert refused("Move 2: '4' is not legal", "o(0,0) [0], o(0,1) [1]")
