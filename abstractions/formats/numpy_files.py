@@ -57,6 +57,8 @@ def read_npz(name: str, file: IO[bytes], size_limit: int | None = None) -> Gener
         infosets, renumbered = find_infosets(key, matrix, totals, *labels)
         players.append(infosets)
         numbers.append(renumbered)
+    if all(len(own.counts) == 1 for own in players):  # a matrix game, which is also held as a table
+        require_size("entries", len(players[0].actions) * len(players[1].actions), size_limit)
     entries = payoff.tocoo()
     places = numbers[0][entries.row], numbers[1][entries.col]
     payoff = coo_array((entries.data, places), [1 + len(own.actions) for own in players])

@@ -11,13 +11,12 @@ from abstractions.arrays import Floats, starts
 from abstractions.errors import InputError
 from abstractions.game import Game
 from abstractions.general.layout import inverse, lay_out
+from abstractions.general.scope import LARGEST_PAYOFF
 from abstractions.general.tree import LEAF, GameTree, Infosets
 from abstractions.treeplex import Treeplex
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-LARGEST_PAYOFF = 1e300  # so that sums of payoffs are finite
 
 
 class GeneralGame(Game):
@@ -104,7 +103,9 @@ class GeneralGame(Game):
     @cached_property
     def pure_bounds(self) -> tuple[float, float] | None:
         """A matrix game's pure maxmin and minmax, which are equal at a saddle point. None for other games."""
-        if self.source not in ("nfg", "matrix") or (table := self.table()) is None:
+        cells = (self.sequences[0] - 1) * (self.sequences[1] - 1)
+        flat = self.tree is None or np.count_nonzero(self.tree.owner == LEAF) == cells
+        if not flat or (table := self.table()) is None:
             return None
         return float(table.min(axis=1).max()), float(table.max(axis=0).min())
 

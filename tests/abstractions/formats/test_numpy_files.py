@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.lib import format as npy
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from abstractions import InputError, load
 from abstractions.formats import efg, npz
@@ -120,3 +120,11 @@ def test_a_header_is_not_believed(shape, message):
     file.seek(0)
     with pytest.raises(InputError, match=message):
         read_npy("game", file)
+
+
+def test_a_sparse_matrix_game_counts_all_its_cells():
+    size = 100_000
+    one_set = np.array([np.eye(1, size + 1)[0], np.append(-1, np.ones(size))])
+    arrays = parts("A", eye_array(size + 1)) | parts("E", one_set) | parts("F", one_set)
+    with pytest.raises(InputError, match="10,000,000,000 entries"):
+        read_npz("game", saved(**arrays))

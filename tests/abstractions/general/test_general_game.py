@@ -39,6 +39,7 @@ def test_sets_in_a_circle_are_refused():
 def test_pure_bounds_belong_to_matrix_games():
     assert load([[3, -1], [-2, 1]]).pure_bounds == (-1, 1)
     assert load([[3, 2], [0, 1]]).pure_bounds == (2, 2)
+    assert load("openspiel:matrix_brps").pure_bounds == (-5, 5)
     assert chain(2, int, 0).pure_bounds is None
 
 
