@@ -83,6 +83,11 @@ def _entries(text: str) -> dict[str, Entry]:
                 raise unknown("key", words[0][0].strip(), RANGES)
             if KEYS[key] in entries:
                 raise InputError(f"{KEYS[key]} is already given in line {entries[KEYS[key]].line}. Keep one.")
+        if grouped := re.search(r"\b\d{1,3},\d{3}\b", line.partition("#")[0]):
+            raise InputError(
+                f"Line {number}, column {grouped.start() + 1}: {grouped[0]} may be one number or two. Write "
+                f"{grouped[0].replace(',', '')} or {grouped[0].replace(',', ' ')}."
+            )
         entries[KEYS[key]] = Entry(number, [_number(word, number) for word in words[1:]])
     return entries
 

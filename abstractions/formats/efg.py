@@ -65,6 +65,7 @@ class _Player:
         self.counts: list[int] = []
         self.labels: list[str] = []
         self.actions: list[str] = []
+        self.firsts: list[int] = []  # where each set's actions begin
 
 
 class _Reader:
@@ -112,6 +113,7 @@ class _Reader:
                 raise self._undefined("set", "Information set", "actions", found)
             own.counts.append(len(actions))
             own.labels.append(gambit.unquoted(found["label"] or ""))
+            own.firsts.append(len(own.actions))
             own.actions += actions
         elif actions and len(actions) != own.counts[infoset]:
             raise self.scanner.error(
@@ -119,6 +121,14 @@ class _Reader:
                 f"found {len(actions)}.",
                 found.start("listed"),
             )
+        elif actions:
+            before = own.actions[own.firsts[infoset] : own.firsts[infoset] + len(actions)]
+            if actions != before and sorted(actions) == sorted(before):
+                raise self.scanner.error(
+                    f"Information set {found['set']} had these actions in another order before. Actions go "
+                    "by position, so keep one order for them and their subtrees.",
+                    found.start("listed"),
+                )
         return infoset
 
     def _chance_set(self, found: re.Match[str]) -> tuple[int, list[float]]:

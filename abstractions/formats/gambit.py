@@ -56,6 +56,7 @@ class Scanner:
 
     def number(self, token: str, at: int) -> float:
         """The value of a `NUMBER`, which is the first such token from `at` on."""
+        expected = f"a number no larger than {LARGEST_PAYOFF:g}"
         try:
             above, slash, below = token.partition("/")
             value = int(above) / int(below) if slash else float(token)
@@ -66,12 +67,9 @@ class Scanner:
         except ValueError:
             expected = "a fraction with fewer digits"
         except OverflowError:
-            expected = f"a number no larger than {LARGEST_PAYOFF:g}"
-        else:
-            expected = f"a number no larger than {LARGEST_PAYOFF:g}"
-        raise self.unexpected(
-            expected, next(t.start() for t in _TOKEN.finditer(self.text, at) if t[0] == token)
-        )
+            pass
+        places = (each.start() for each in _TOKEN.finditer(self.text, at) if each[0] == token)
+        raise self.unexpected(expected, next(places, at))
 
     def line(self, at: int) -> int:
         return self.text.count("\n", 0, at) + 1

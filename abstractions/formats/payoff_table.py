@@ -44,7 +44,7 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
         header, first = first[1], next(rows)
     labelled = bool(header and not header[0]) or not _FIGURE.fullmatch(first[1][0] or "0")
     count, labels, values = len(first[1]) - labelled, [], array("d")
-    by_name = labelled and not (header and not header[0])
+    by_name, marks = labelled and not (header and not header[0]), set[str]()
     for line, cells in itertools.chain([first], rows):
         if len(cells) - labelled != count or not count:
             raise InputError(
@@ -59,15 +59,36 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
             )
         labels += cells[:labelled]
         values.extend(_payoffs(cells[labelled:], separator, line, indent + labelled))
+        marks.update(filter("".join(cells[labelled:]).__contains__, ".,"))
+        if len(marks) > 1:
+            raise InputError(
+                f"line {line}: The payoffs hold both points and commas, so one may mark thousands. Use one "
+                "decimal mark, and none for thousands."
+            )
     if header and len(header) not in (count, count + labelled):
         raise InputError(
             f"The row of labels has {len(header)} cells, but line {first[0]} has {len(first[1])}. Give each "
             "column one label."
         )
     matrix, columns = np.reshape(values, (-1, count)), header[-count:] if header else []
+    if not header and len(matrix) > 1:
+        _refuse_numbering("top row", matrix[0], labelled)
+    if header and not labelled and count > 1:
+        _refuse_numbering("first column", matrix[:, 0], True)
     _refuse_totals("row", labels, matrix)
     _refuse_totals("column", columns, matrix.T)
     return matrix_game(name, matrix, labels, columns, size_limit=size_limit)
+
+
+def _refuse_numbering(side: str, values: Floats, beside_labels: bool) -> None:
+    """pandas numbers from 0 even a table with no labels. People number from 1, if they label at all."""
+    start = values[0]
+    likely = (start == 0 and len(values) > 2) or (start == 1 and len(values) > 1 and beside_labels)
+    if likely and np.all(np.diff(values) == 1):
+        raise InputError(
+            f"The {side} counts from {start:g} to {values[-1]:g}, so it may hold labels and not payoffs. "
+            "Give the table a row and a column of labels, with the top left cell empty."
+        )
 
 
 def _refuse_totals(side: str, labels: list[str], matrix: Floats) -> None:

@@ -169,6 +169,7 @@ def test_imperfect_recall_is_refused_with_both_nodes(body):
         ("-2, 2", "1/" + "9" * 5000 + ", 2", "line 5, column 22: Expected a fraction with fewer digits"),
         ('p "" 2 1 0', 'p "" 2 2 0', "line 7, column 10: Information set 2 is new here"),
         ('p "" 2 1 0', 'p "" 2 1 "" { "only" } 0', "line 7, column 15: Expected 2 actions"),
+        ('p "" 2 1 0', 'p "" 2 1 "" { "right" "left" } 0', "line 7, column 15: .* in another order"),
         ('p "" 2 1 0', 'c "" 1 0', "line 7, column 8: Chance's information set 1 is new here"),
         ('t "" 2\n', 't "" 7\n', "line 8, column 10: Outcome 7 is new here"),
         ('t "" 2\n', 't "" 2 "" { 5 -5 }\n', "line 8, column 10: Outcome 2 had other payoffs"),

@@ -34,6 +34,7 @@ def test_a_game_of_zeros_has_stakes():
         (PAYOFFS + " 5", "line 3, column 36: Expected the end of the file after the 12 payoffs"),
         (PAYOFFS.replace("4 6", "four 6"), "line 3, column 6: Expected number 3 .* found 'four'"),
         (PAYOFFS.replace("1/2", "1/0"), "line 3, column 16: Expected a fraction"),
+        (PAYOFFS.replace("1/2", "1/0;"), "line 3, .* Expected a fraction"),
         (PAYOFFS.replace("2 8", "2 9"), "general-sum.*10 in row ., column ., but to 11 in row 1, column 2"),
         (PAYOFFS.replace("2 3", "0 3"), "line 1, column 37: Expected a number of strategies"),
         (PAYOFFS.replace("2 3", "2 3 4"), "line 1, column 41: Expected '}'"),
@@ -47,7 +48,7 @@ def test_a_game_of_zeros_has_stakes():
         (OUTCOMES.replace("6 3 0", "6 4 0"), "general-sum.*14 in row 1, column 3"),
         (OUTCOMES.replace("2 -2", "2"), "line 3, column 23: Expected player 2's payoff"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_errors_point_at_the_evidence(text, message):
     with pytest.raises(InputError, match=message):

@@ -43,7 +43,7 @@ def test_every_way_to_save_a_table_gives_its_matrix(read, text, labels):
 
 @pytest.mark.parametrize(
     ("text", "matrix"),
-    [("7", [[7]]), ("1\n2\n", [[1], [2]]), ("1,2", [[1, 2]]), (",a\nx,1\ny,2", [[1], [2]])],
+    [("7", [[7]]), ("1\n2\n", [[1], [2]]), ("0,1,2", [[0, 1, 2]]), (",a\nx,1\ny,2", [[1], [2]])],
 )
 def test_one_row_or_column_is_a_matrix(read, text, matrix):
     assert read(text).payoff.toarray()[1:, 1:].tolist() == matrix
@@ -67,7 +67,11 @@ def test_one_row_or_column_is_a_matrix(read, text, matrix):
         ("1,000;2\n3;4\n", "line 1, column 1: .* decimals or thousands"),
         ("bid,1,2\n1,0,-1\n2,1,0\n", "line 2, column 1: .* leave the top left cell"),
         (",a,b,c\nx,1,2\n", "row of labels has 4 cells"),
-        ("a,1,2\nb,3,4\nTotal,4,6\n", "last row, 'Total', is the sum"),
+        ("1.000;2\n1,5;3\n", "line 2: .* both points and commas"),
+        ("0,1,2\n5,3,4\n", "top row counts from 0 to 2"),
+        ("A\\B,1,2\nup,5,3\n", "top row counts from 1 to 2"),
+        ("id,a,b\n1,5,3\n2,0,4\n", "first column counts from 1 to 2"),
+        ("a,2,2\nb,3,4\nTotal,5,6\n", "last row, 'Total', is the sum"),
         ("a,b,sum\n1,2,3\n", "last column, 'sum', is the sum"),
         ('1,"2\n3,4\n', "stray quote"),
     ],

@@ -123,6 +123,7 @@ def test_a_spot_takes_what_it_does_not_give_from_an_endgame(read):
         ("limit.game", "maxRaises", "maxRaise", "Line 8, column 1: Unknown key 'maxRaise'. Did you mean"),
         ("limit.game", "2 4", "2 4.5", "Line 6, column 15: expected a whole number, not '4.5'"),
         ("limit.game", "2 4", "2", "Line 6: raiseSize needs 2 numbers, one for each round"),
+        ("limit.game", "2 4", "2,500 4,500", "Line 6, column 13: 2,500 may be one number or two"),
         ("limit.game", "2 4", "2 0", "Line 6: raiseSize may be 0 only"),
         ("limit.game", "firstPlayer = 2", "firstPlayer = 0", "Line 7: firstPlayer must be"),
         ("limit.game", "numHoleCards = 1", "numHoleCards = 3", "Line 11: numHoleCards must be"),
