@@ -1,5 +1,6 @@
 """`saddle serve`."""
 
+import gc
 from importlib.util import find_spec
 from typing import Annotated
 
@@ -34,6 +35,7 @@ def serve(
         strategy = named_strategy(name, game, base, size_limit)
         with compile_notice(output.say):
             app = application(strategy, seed)
+        gc.freeze()  # or now and then a click waits while the collector walks all of Numba
         output.show(f"Serving {output.printable(strategy.name)} at {address(listener)}")
         output.say("Open that address in a browser. Ctrl-C stops the server.")
         server(app).run([listener])

@@ -7,8 +7,8 @@ from typing import Any
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.routing import Route
 
 from abstractions import InputError
@@ -17,6 +17,7 @@ from solver.analysis.poker import analyse
 from solver.strategy.general.strategy import GeneralStrategy
 from solver.strategy.strategy import Strategy
 from solver.web import general, poker
+from solver.web.encoding import as_json
 from solver.web.guards import Guards, refusal
 from solver.web.sittings import Sittings
 from solver.web.summary import summary
@@ -57,7 +58,7 @@ def _get(path: str, answer: Callable[..., Any], *names: str) -> Route:
 
     async def endpoint(request: Request) -> Response:
         query = (request.query_params.get(name, "") for name in names)
-        return JSONResponse(answer(*request.path_params.values(), *query))
+        return as_json(answer(*request.path_params.values(), *query))
 
     return Route(path, endpoint)
 
@@ -68,12 +69,12 @@ def _post(path: str, answer: Callable[..., Any], **fields: type) -> Route:
     async def endpoint(request: Request) -> Response:
         try:
             body = await request.json()
-        except (ValueError, RecursionError):
+        except (ClientDisconnect, RecursionError, ValueError):
             body = None
         if not isinstance(body, dict) or {name: type(value) for name, value in body.items()} != fields:
             wanted = ", ".join(f'"{name}": {kind.__name__}' for name, kind in fields.items())
             raise InputError(f"The body must be the JSON object {{{wanted}}}.")
-        return JSONResponse(answer(*request.path_params.values(), **body))
+        return as_json(answer(*request.path_params.values(), **body))
 
     return Route(path, endpoint, methods=["POST"])
 

@@ -14,7 +14,7 @@ import numpy as np
 from abstractions import InputError
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT
 from solver.analysis.general import Flow, GeneralAnalysis, Infoset
-from solver.web.numbers import listed
+from solver.web.encoding import listed
 
 PAGE = 100  # moves of one node or set, and sets after one sequence
 LEVELS = 6

@@ -4,7 +4,9 @@ import re
 
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
+
+from solver.web.encoding import as_json
 
 BODY_BYTES = 1024
 OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?", re.I)  # on any port, which a tunnel may change
@@ -26,7 +28,7 @@ class Guards(BaseHTTPMiddleware):
 
 
 def refusal(status: int, message: str) -> Response:
-    return JSONResponse({"error": message}, status)
+    return as_json({"error": message}, status)
 
 
 def _objection(request: Request) -> Response | None:

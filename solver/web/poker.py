@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from abstractions import InputError, Spot
 from abstractions.betting import Decision, Ending
 from abstractions.cards import Board
 from abstractions.histories import Place
+from abstractions.locking import Locking
 from abstractions.wagers import wagering
 from solver.analysis.poker import Analysis
 from solver.play import Turn
-from solver.web.numbers import listed
+from solver.web.encoding import listed
 
 BY_HAND = "weight", "reach", "share", "equity", "ev", "frequency", "action_ev"
 
@@ -41,8 +44,9 @@ def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any
         return view | {"kind": "end", "folder": folder, "stake": min(place.paid)}
     node = analysis.node(place.history, deck.spell(board))
     figures = {name: listed(getattr(node, name)) for name in BY_HAND}
+    figures |= {"reached": node.reached.tolist(), "locked": _locked(place, board, node.hands)}
     decision = {"player": node.player, "actions": actions(place), "hands": node.hands}
-    return view | {"kind": "decision", "reached": node.reached.tolist()} | decision | figures
+    return view | {"kind": "decision"} | decision | figures
 
 
 def trail(turns: Sequence[Turn], end: Place, board: Board) -> list[dict[str, Any]]:
@@ -79,6 +83,14 @@ def actions(place: Place) -> list[dict[str, Any]]:
                 note = f"{(after.paid[player] - most) / (2 * most):.0%} pot"
         described.append({"name": name, "kind": kind, "label": label, "note": note, "leads": after.history})
     return described
+
+
+def _locked(place: Place, board: Board, hands: Sequence[str]) -> list[bool]:
+    deck = place.rules.deck
+    number = deck.board_numbers(np.array(board, np.int64))
+    here = [held[number] for where, held, _ in Locking(place.rules).fixed if where.history == place.history]
+    names = {deck.hand_names[hand] for held in here for hand in np.flatnonzero(held).tolist()}
+    return [hand in names for hand in hands]
 
 
 def _matched(place: Place) -> float:

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 
 from solver.analysis.poker import Analysis
 from solver.play import Dealer, Sitting, Verdict
-from solver.web.numbers import listed
+from solver.web.encoding import listed
 from solver.web.poker import actions, trail
 
 MOST_SITTINGS = 100

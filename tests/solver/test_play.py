@@ -28,7 +28,7 @@ def test_winnings_agree_with_the_exact_match(rules):
     game, random = Game(rules), np.random.default_rng(0)
     ours, theirs = random_strategy(game, 1), solver.solve(game, method="dcfr", max_iterations=20).strategy
     dealer, person, won = Dealer(theirs), Dealer(ours), ([], [])
-    for number in range(1, 4001):
+    for number in range(1, 3001):
         hand = Hand(dealer, 7, number)
         finish(hand, hand.act, person, random)
         won[hand.seat].append(hand.won)

@@ -20,7 +20,10 @@ export function toned(actions) {
 const swatch = (action) => h(`span.swatch.${action.tone}`);
 
 /** What an action's button says. */
-export const caption = (action) => [swatch(action), h("span", {}, h("b", {}, action.label), " ", h("small", {}, action.note))];
+export const caption = (action) => [
+  swatch(action),
+  h("span", {}, h("b", {}, action.label), " ", h("small", {}, action.note)),
+];
 
 export const inWords = (actions, frequency) =>
   actions.map((action, at) => `${action.label} ${percent(frequency[at])}`).join(", ");
@@ -28,7 +31,11 @@ export const inWords = (actions, frequency) =>
 export function bar(actions, frequency, { numbered = false } = {}) {
   const part = (action, at) =>
     frequency[at] >= 0.002 &&
-    h(`span.${action.tone}`, { "--share": frequency[at] }, numbered && h("i", {}, Math.round(100 * frequency[at])));
+    h(
+      `span.${action.tone}`,
+      { "--share": frequency[at] },
+      numbered && h("i", {}, Math.round(100 * frequency[at])),
+    );
   return h("span.bar", { "aria-hidden": "true" }, actions.map(part));
 }
 
@@ -36,7 +43,15 @@ export const lossCell = (loss) =>
   h(loss === null || negligible(loss) ? "td.quiet" : "td.loss", {}, amount(loss));
 
 export function table(titles, rows) {
-  const head = h("thead", {}, h("tr", {}, titles.map((title) => h("th", { scope: "col" }, title))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      titles.map((title) => h("th", { scope: "col" }, title)),
+    ),
+  );
   return h("table", {}, head, h("tbody", {}, rows));
 }
 

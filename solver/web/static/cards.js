@@ -8,7 +8,10 @@ const AS_TEXT = "\uFE0E"; // or phones draw suits as emoji
 
 export const split = (text) => text.match(/../g) ?? [];
 
-export const spoken = (text) => split(text).map(([rank, suit]) => `${rank} of ${SUITS[suit]}`).join(", ");
+export const spoken = (text) =>
+  split(text)
+    .map(([rank, suit]) => `${rank} of ${SUITS[suit]}`)
+    .join(", ");
 
 function face(selector, name) {
   const [rank, suit] = name;
@@ -17,7 +20,12 @@ function face(selector, name) {
 }
 
 /** Cards as letters within a line of text. */
-export const spelled = (text) => h("span.spelled", {}, split(text).map((name) => face("span", name)));
+export const spelled = (text) =>
+  h(
+    "span.spelled",
+    {},
+    split(text).map((name) => face("span", name)),
+  );
 
 export const card = (name) => face("span.card", name);
 
@@ -39,7 +47,11 @@ export function picker(deck, taken, count, done) {
     if (chosen.size === count) done([...chosen]);
   };
   const button = (name) =>
-    h("button", { disabled: taken.includes(name), onclick: (event) => choose(name, event.currentTarget) }, card(name));
+    h(
+      "button",
+      { disabled: taken.includes(name), onclick: (event) => choose(name, event.currentTarget) },
+      card(name),
+    );
   const atRandom = () => {
     const free = deck.cards.filter((name) => !taken.includes(name) && !chosen.has(name));
     while (chosen.size < count) chosen.add(free.splice(Math.random() * free.length, 1)[0]);

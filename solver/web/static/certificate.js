@@ -22,7 +22,9 @@ export function certificate({ facts, solve, certificate: { locked } }) {
       "section.panel",
       {},
       h("h2", {}, "Convergence"),
-      solve ? [figures(solve.facts), plot(solve.gaps)] : note("This strategy comes with no record of a solve."),
+      solve
+        ? [figures(solve.facts), plot(solve.gaps)]
+        : note("This strategy comes with no record of a solve."),
       Boolean(solve?.within) && note(`These gaps are within the abstraction ${solve.within}.`),
     ),
   );
@@ -40,7 +42,12 @@ function plot(gaps) {
   const y = (power) => top + ((high - Math.max(power, low)) / (high - low)) * (height - top - bottom);
   const text = (x, y, anchor, content) => svg("text", { x, y, "text-anchor": anchor }, content);
   const points = gaps.map(([iteration, gap]) => [x(iteration), y(Math.log10(gap))]);
-  const dot = ([cx, cy], at) => svg("circle", { cx, cy, r: 2.5 }, svg("title", {}, `iteration ${gaps[at][0]}: ${gaps[at][1].toPrecision(3)}`));
+  const dot = ([cx, cy], at) =>
+    svg(
+      "circle",
+      { cx, cy, r: 2.5 },
+      svg("title", {}, `iteration ${gaps[at][0]}: ${gaps[at][1].toPrecision(3)}`),
+    );
   return svg(
     "svg",
     { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The gap by iteration" },
@@ -48,7 +55,9 @@ function plot(gaps) {
       svg("line", { x1: left, x2: width - right, y1: y(power), y2: y(power) }),
       text(left - 6, y(power) + 4, "end", power ? `1e${power}` : "1"),
     ]),
-    ticks(0, last).map((iteration) => text(x(iteration), height - bottom + 17, "middle", iteration.toLocaleString("en"))),
+    ticks(0, last).map((iteration) =>
+      text(x(iteration), height - bottom + 17, "middle", iteration.toLocaleString("en")),
+    ),
     text(left - 6, 11, "end", "gap"),
     text((left + width - right) / 2, height - 4, "middle", "iteration"),
     svg("polyline", { points: points.join(" ") }),

@@ -19,8 +19,16 @@ export function details(actions, cell, name, select) {
     return h(
       each === hand ? "tr.chosen" : "tr",
       { onclick },
-      h("th", { scope: "row" }, h("button", { "aria-pressed": String(each === hand), id: `hand-${each.name}` }, spelled(each.name))),
-      h("td.wide", { title: inWords(actions, each.frequency) }, bar(actions, each.frequency, { numbered: true })),
+      h(
+        "th",
+        { scope: "row" },
+        h("button", { "aria-pressed": String(each === hand), id: `hand-${each.name}` }, spelled(each.name)),
+      ),
+      h(
+        "td.wide",
+        { title: inWords(actions, each.frequency) },
+        bar(actions, each.frequency, { numbered: true }),
+      ),
       h("td", {}, percent(each.reach)),
       h("td", {}, amount(each.ev)),
     );
@@ -34,7 +42,10 @@ export function details(actions, cell, name, select) {
       ["Of range", percent(shown.share), "How likely the player is to hold it, given that play is here."],
     ]),
     actionTable(actions, shown),
-    !shown.reached && note("The strategy does not come here with this hand, so its play here need not be sound."),
+    shown.locked &&
+      h("p.warning", {}, `A lock fixes the play of ${hand ? "this hand" : "some or all of these"} here.`),
+    !shown.reached &&
+      note("The strategy does not come here with this hand, so its play here need not be sound."),
     several && h("div.combinations", {}, table(["Cards", "Mix", "Reach", "EV"], cell.hands.map(combination))),
   ].filter(Boolean);
 }

@@ -40,7 +40,8 @@ export function figures(entries) {
 export function withArrows(grid, columns) {
   const cells = [...grid.children];
   const usable = (cell) => cell.matches("button:enabled");
-  const enter = (chosen) => cells.forEach((cell) => usable(cell) && (cell.tabIndex = cell === chosen ? 0 : -1));
+  const enter = (chosen) =>
+    cells.forEach((cell) => usable(cell) && (cell.tabIndex = cell === chosen ? 0 : -1));
   enter(grid.querySelector("[aria-pressed=true]") ?? cells.find(usable));
   grid.addEventListener("focusin", (event) => enter(event.target));
   grid.addEventListener("keydown", (event) => {

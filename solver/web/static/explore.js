@@ -31,7 +31,8 @@ export async function explore(game, { history = "", board = "", hand, pick }) {
 function deal(deck, here, { first, count, cards }) {
   const board = split(here.board);
   const [before, after] = [board.slice(0, first), board.slice(first + count)];
-  const done = (chosen) => (location.hash = link({ ...here, board: [...before, ...chosen, ...after].join("") }));
+  const done = (chosen) =>
+    (location.hash = link({ ...here, board: [...before, ...chosen, ...after].join("") }));
   return h(
     "section.panel.deal",
     {},
@@ -45,8 +46,17 @@ function end({ folder, pot, stake }) {
   const [title, text] =
     folder === null
       ? ["Showdown", `The better hand takes the pot of ${chips(pot)}, and so wins ${chips(stake)}.`]
-      : [`${PLAYERS[folder]} folds`, `${PLAYERS[1 - folder]} takes the pot of ${chips(pot)}, and so wins ${chips(stake)}.`];
-  return h("section.panel", {}, heading(title), h("p", {}, text), h("a.button", { href: link() }, "Back to the start"));
+      : [
+          `${PLAYERS[folder]} folds`,
+          `${PLAYERS[1 - folder]} takes the pot of ${chips(pot)}, and so wins ${chips(stake)}.`,
+        ];
+  return h(
+    "section.panel",
+    {},
+    heading(title),
+    h("p", {}, text),
+    h("a.button", { href: link() }, "Back to the start"),
+  );
 }
 
 function decision(deck, node, here) {
@@ -72,7 +82,8 @@ function decision(deck, node, here) {
     const focused = document.activeElement.id;
     show(hand);
     if (focused) document.getElementById(focused)?.focus();
-    for (const anchor of document.querySelectorAll("main a")) anchor.href = link({ ...positionOf(anchor.hash), hand });
+    for (const anchor of document.querySelectorAll("main a"))
+      anchor.href = link({ ...positionOf(anchor.hash), hand });
     history.replaceState(null, "", link({ ...here, hand }));
   };
   show(here.hand);
@@ -81,8 +92,14 @@ function decision(deck, node, here) {
 
   const facts = `pot ${chips(node.pot)} · EV ${amount(range.ev)} · equity ${percent(range.equity)}`;
   return [
-    h("div.turn", {}, heading(`${PLAYERS[node.player]} to act `, h("small", {}, facts)), h("div.choices", {}, choices)),
-    !range.reached && h("p.warning", {}, "The strategy never comes here. These figures assume a slip on the way."),
+    h(
+      "div.turn",
+      {},
+      heading(`${PLAYERS[node.player]} to act `, h("small", {}, facts)),
+      h("div.choices", {}, choices),
+    ),
+    !range.reached &&
+      h("p.warning", {}, "The strategy never comes here. These figures assume a slip on the way."),
     h(
       "div.columns",
       {},
@@ -91,7 +108,7 @@ function decision(deck, node, here) {
         {},
         cells,
         note(
-          "Bars run in the order of the buttons. ",
+          "Bars follow the buttons' order. ",
           `${deck.hole === 1 ? "The line under a bar" : "A bar's height"} is how much of the hand gets here. `,
           h("span.with-ev", {}, "Small figures are EVs."),
         ),

@@ -20,9 +20,11 @@ export function amount(payoff, digits = places()) {
 /** The same in few characters. */
 export const brief = (payoff) => amount(payoff, places(10 * Math.max(Math.abs(payoff), unit)));
 
-export const chips = (count) => count.toLocaleString("en", { maximumSignificantDigits: 10 }).replace("-", "−");
+export const chips = (count) =>
+  count.toLocaleString("en", { maximumSignificantDigits: 10 }).replace("-", "−");
 
-export const signed = (payoff, write = amount) => (payoff > 0 && write(payoff) !== "0" ? "+" : "") + write(payoff);
+export const signed = (payoff, write = amount) =>
+  (payoff > 0 && write(payoff) !== "0" ? "+" : "") + write(payoff);
 
 export function percent(share) {
   if (share === null) return "–";

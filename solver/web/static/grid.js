@@ -13,7 +13,9 @@ export function grid(deck, actions, { columns, cells }, selected, select) {
     if (!cell.hands.length) return h("span.cell.absent", { "aria-hidden": "true" }, name);
     const words = `${single ? spoken(cell.name) : cell.name}: ${inWords(actions, cell.frequency)}`;
     const choose = (event) => {
-      event.currentTarget.parentNode.querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", "false");
+      event.currentTarget.parentNode
+        .querySelector("[aria-pressed=true]")
+        ?.setAttribute("aria-pressed", "false");
       event.currentTarget.setAttribute("aria-pressed", "true");
       select(cell.name);
     };

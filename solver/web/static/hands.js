@@ -3,10 +3,13 @@
 import { axes, split } from "./cards.js";
 import { sum } from "./format.js";
 
-const FIELDS = ["weight", "reach", "reached", "share", "equity", "ev", "frequency", "action_ev"];
+const FIELDS = ["weight", "reach", "reached", "locked", "share", "equity", "ev", "frequency", "action_ev"];
 
 export const handsOf = (node) =>
-  node.hands.map((name, row) => ({ name, ...Object.fromEntries(FIELDS.map((field) => [field, node[field][row]])) }));
+  node.hands.map((name, row) => ({
+    name,
+    ...Object.fromEntries(FIELDS.map((field) => [field, node[field][row]])),
+  }));
 
 /** Several hands as one, each counted by how likely it is to be held here. */
 export function merged(name, hands) {
@@ -24,6 +27,7 @@ export function merged(name, hands) {
     weight: sum(hands.map((hand) => hand.weight)) / hands.length,
     reach: by("weight")((hand) => hand.reach),
     reached: hands.some((hand) => hand.reached),
+    locked: hands.some((hand) => hand.locked),
     presence: sum(hands.map((hand) => hand.weight * hand.reach)) / hands.length,
     equity: mean((hand) => hand.equity),
     ev: mean((hand) => hand.ev),
@@ -40,7 +44,12 @@ export function cellsOf(deck, hands) {
   const members = new Map();
   ranks.forEach((rank, row) =>
     across.forEach((other, column) => {
-      const name = deck.hole === 1 || row === column ? rank + other : row < column ? `${rank}${other}s` : `${other}${rank}o`;
+      const name =
+        deck.hole === 1 || row === column
+          ? rank + other
+          : row < column
+            ? `${rank}${other}s`
+            : `${other}${rank}o`;
       members.set(name, []);
     }),
   );

@@ -27,7 +27,8 @@ async function content() {
   const [asked] = location.hash.slice(1).split("?");
   const views = game.deck ? { explore, play, certificate } : { explore: tree, certificate };
   const name = Object.hasOwn(views, asked) ? asked : "explore";
-  for (const tab of document.querySelectorAll("header a")) tab.ariaCurrent = tab.id === `to-${name}` ? "page" : null;
+  for (const tab of document.querySelectorAll("header a"))
+    tab.ariaCurrent = tab.id === `to-${name}` ? "page" : null;
   return views[name](game, positionOf(location.hash));
 }
 

@@ -27,7 +27,10 @@ export async function play(game) {
     }
   };
   const draw = (state) => {
-    root.replaceChildren(table(game.deck, state, send), h("div.stack", {}, totals(state.totals), review(state)));
+    root.replaceChildren(
+      table(game.deck, state, send),
+      h("div.stack", {}, totals(state.totals), review(state)),
+    );
     root.querySelector("[data-focus]").focus({ preventScroll: true });
   };
   draw(await resume());
@@ -46,7 +49,11 @@ function table(deck, state, send) {
   const { key, hand, turn, seat, result, paid } = state;
   const names = seat ? ["Strategy", "You"] : ["You", "Strategy"];
   const blanks = (count, selector) => Array.from({ length: count }, () => h(selector));
-  const hidden = h("span.cards", { role: "img", "aria-label": "hidden" }, blanks(deck.hole, "span.card.back"));
+  const hidden = h(
+    "span.cards",
+    { role: "img", "aria-label": "hidden" },
+    blanks(deck.hole, "span.card.back"),
+  );
   const player = (at, held) =>
     h(
       at === seat ? "div.seat.own" : "div.seat.opposing",
@@ -59,8 +66,12 @@ function table(deck, state, send) {
   const wagers = state.actions.filter((action) => action.kind === "wager").map((action) => action.name);
   const choice = (action) => {
     const size = wagers.indexOf(action.name) + 1;
-    const keys = { fold: "F", call: "C", wager: wagers.length === 1 ? "R B 1" : size <= 9 && String(size) }[action.kind];
-    return button(".choice", keys, caption(action), () => send(`sittings/${key}/move`, { hand, turn, action: action.name }));
+    const keys = { fold: "F", call: "C", wager: wagers.length === 1 ? "R B 1" : size <= 9 && String(size) }[
+      action.kind
+    ];
+    return button(".choice", keys, caption(action), () =>
+      send(`sittings/${key}/move`, { hand, turn, action: action.name }),
+    );
   };
   const next = () => button(".primary", "N", "Next hand", () => send(`sittings/${key}/deal`, { hand }));
   return h(

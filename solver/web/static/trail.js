@@ -10,7 +10,11 @@ export function trail(steps, names, { address = () => null, here = null } = {}) 
     const [caption, content, title] = step.cards
       ? ["Board", dealt(step), "Change these cards"]
       : [names[step.player], step.label, "Go back to this decision"];
-    return h("li", {}, h(href ? "a.step" : "span.step", href ? { href, title } : {}, parts(caption, content)));
+    return h(
+      "li",
+      {},
+      h(href ? "a.step" : "span.step", href ? { href, title } : {}, parts(caption, content)),
+    );
   };
   const last = here && h("li", {}, h("span.step", { "aria-current": "step" }, parts(...here)));
   return h("ol.trail", { "aria-label": "Betting and board" }, steps.map(item), last);

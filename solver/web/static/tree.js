@@ -9,11 +9,13 @@ export async function tree(_, { at = "", start = "" }) {
   const view = await get("node", { at, start });
   const root = view.cut && h("p", {}, h("a", { href: link() }, "Start"), " › …");
   const weighted = "The file has no tree, so each EV has the chance of coming to its set multiplied in.";
+  const panels = [view.weighted && note(weighted), view.panels.map(panel), pager(at, view.page)];
+  if (!view.path.length && view.panels.length > 1) return h("div.columns.even.general", {}, panels);
   return h(
-    "div.columns.general",
+    "div.columns.general.outlined",
     {},
     h("nav.panel.outline", { "aria-label": "The way here" }, root, outline(view.path, view.panels)),
-    h("div.stack", {}, view.panels.map(panel), pager(at, view.page), view.weighted && note(weighted)),
+    h("div.stack", {}, panels),
   );
 }
 
@@ -28,15 +30,28 @@ function branches(node, moves, below) {
       at === node.taken && below,
     );
   const hidden = node.moves_in_all - moves.length;
-  return h("ul", {}, moves.map(branch), hidden > 0 && h("li", {}, h("small", {}, `${hidden.toLocaleString("en")} more`)));
+  return h(
+    "ul",
+    {},
+    moves.map(branch),
+    hidden > 0 && h("li", {}, h("small", {}, `${hidden.toLocaleString("en")} more`)),
+  );
 }
 
 function outline([level, ...rest], panels) {
   if (!level) {
-    const open = (node) => [h("div.node", { "aria-current": "step" }, named(node)), branches(node, node.moves.slice(0, 7))];
-    return panels.slice(0, 4).map(open);
+    const open = (node) => [
+      h("div.node", { "aria-current": "step" }, named(node)),
+      branches(node, node.moves.slice(0, 7)),
+    ];
+    return panels.length === 1
+      ? open(panels[0])
+      : h("div.node", { "aria-current": "step" }, `${panels.length} sets`);
   }
-  return [h("a.node", { href: link({ at: level.at }) }, named(level)), branches(level, level.moves, outline(rest, panels))];
+  return [
+    h("a.node", { href: link({ at: level.at }) }, named(level)),
+    branches(level, level.moves, outline(rest, panels)),
+  ];
 }
 
 function moveLink({ at, label }) {
@@ -62,12 +77,19 @@ function panel(node) {
     {},
     heading(node.title, " ", h("small", {}, h("bdi", {}, node.label))),
     figures([
-      decision && ["EV of the set", amount(node.ev), "The mover's own, over all the nodes of the information set."],
+      decision && [
+        "EV of the set",
+        amount(node.ev),
+        "The mover's own, over all the nodes of the information set.",
+      ],
       decision && ["Reach", percent(node.reach), "The product of the player's own probabilities on the way."],
       "value" in node && [node.moves.length ? "Player 1's EV here" : "Player 1's payoff", amount(node.value)],
       "chance" in node && ["Play comes here", percent(node.chance)],
     ]),
     node.moves.length > 0 && table(titles, node.moves.map(row)),
+    decision &&
+      node.chance < 1e-6 &&
+      note("Play hardly ever comes to this node, so the strategy need not be sound here."),
     node.ev === null && note("The opponent and chance never lead to this set, so its EVs are not defined."),
   );
 }

@@ -58,6 +58,17 @@ def test_hands_are_played_to_showdown_by_mouse_and_by_keys(visit, leduc):
         page.keyboard.press("n")
 
 
+def test_a_stale_move_is_explained_and_the_page_catches_up(visit, leduc):
+    page = visit(leduc, "#play")
+    expect(page.locator("h2")).to_contain_text("Your turn")
+    key = page.evaluate("sessionStorage.sitting")
+    elsewhere = {"hand": 1, "turn": 0, "action": "c"}
+    assert page.request.post(page.url.replace("#play", f"api/sittings/{key}/move"), data=elsewhere).ok
+    page.keyboard.press("b")
+    expect(page.get_by_role("alert")).to_contain_text("not in progress")
+    expect(page.locator(".trail li").first).to_contain_text("You check")
+
+
 def test_hold_em_has_the_grid_and_its_combinations_on_a_phone(visit):
     spot = Spot("2c4d7h9sJd", 60, 90, ["AA,33,AKo,T8s", "KK"], bets=["25%", "50%", "100%", "all-in"])
     page = visit(Strategy.uniform(Game(spot)), width=390)

@@ -91,6 +91,19 @@ def test_no_limit_wagers_are_named_by_the_street_and_the_pot(serve):
     assert words == [("fold", ""), ("call 10", ""), ("raise to 50", "100% pot"), ("all-in 95", "212% pot")]
 
 
+def test_locked_hands_are_marked(serve):
+    lock = {"history": ["all-in"], "hands": "KsKh", "strategy": {"call": 1}}
+    spot = Spot("2c4d7h9sJd", 60, 30, ["AA", "KK"], bets=["all-in"], locks=[lock])
+    client = serve(Strategy.uniform(Game(spot)))
+    for history, marked in (("all-in", ["KsKh"]), ("check", [])):
+        view = client.get("api/node", params={"history": history}).json()
+        assert [hand for hand, locked in zip(view["hands"], view["locked"], strict=True) if locked] == marked
+
+
+def test_a_name_need_not_be_valid_unicode(serve, leduc):
+    assert serve(replace(leduc, name="caf\udce9")).get("api/game").json()["name"] == "caf\udce9"
+
+
 def test_no_response_has_the_opponents_cards_until_the_hand_ends(serve, leduc):
     client = serve(leduc)
     state, won = client.post("api/sittings", json={}).json(), 0

@@ -1,0 +1,17 @@
+"""Answers as JSON."""
+
+import json
+from typing import Any
+
+import numpy as np
+from starlette.responses import Response
+
+
+def as_json(content: Any, status: int = 200) -> Response:
+    """In ASCII, since a name from a file need not be valid Unicode."""
+    return Response(json.dumps(content, allow_nan=False), status, media_type="application/json")
+
+
+def listed(numbers: Any) -> Any:
+    """Nested lists, with None for what is not defined."""
+    return np.where(np.isfinite(numbers), numbers, np.array(None)).tolist()
