@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import abstractions
 import solver
@@ -55,6 +55,7 @@ def browser():
         if os.environ.get("REQUIRE_BROWSER"):
             pytest.fail("Chromium was not found, and REQUIRE_BROWSER is set.")
         pytest.skip(NO_BROWSER)
+    expect.set_options(timeout=30_000)  # for a busy machine
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=OFFLINE.split())
 
