@@ -1,4 +1,4 @@
-"""The betting tree of a poker game, counted and listed."""
+"""The betting tree of a hold'em spot, counted and listed."""
 
 from collections import deque
 

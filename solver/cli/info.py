@@ -21,7 +21,8 @@ def info(
     from solver.cli.general import pure_facts, pure_figures
 
     memory = memory_by_method(game)
-    tree = tree_sizes(game) if isinstance(game, PokerGame) else {}
+    spot = game if isinstance(game, PokerGame) and isinstance(game.rules, Spot) else None
+    tree = tree_sizes(spot) if spot else {}
     if as_json:
         sizes = {key: getattr(game, key, ()) for key in ("sequences", "infosets", "classes", "nonzeros")}
         output.show_json(
@@ -36,8 +37,8 @@ def info(
     output.show_facts(
         [*_rule_facts(game), *counts, *_size_facts(game), *pure_facts(game), *_memory_facts(memory)]
     )
-    if isinstance(game, PokerGame) and isinstance(game.rules, Spot) and tree["decisions"]:
-        output.show("\n".join(["", *tree_lines(game)]))
+    if spot and tree["decisions"]:
+        output.show("\n".join(["", *tree_lines(spot)]))
 
 
 def _rule_facts(game: Game) -> list[output.Fact]:
