@@ -26,8 +26,8 @@ from abstractions.limits import SIZE_LIMIT, require_size
 
 Position: TypeAlias = tuple[Any, tuple[int, ...]]  # a state, and the simultaneous move already chosen there
 
-PROBES = 200
-MARGIN = 2  # by which an estimate must pass the limit, so that no game is refused on a guess
+PROBES = 2000
+MARGIN = 1.1  # by which an estimate must pass the limit: about its error
 
 _OWNERS = {-1: CHANCE, -4: LEAF}  # from OpenSpiel's player numbers
 _SIMULTANEOUS = -2
@@ -37,7 +37,7 @@ FAILURES = (RuntimeError, ValueError, LookupError, MemoryError)  # what pybind11
 def read(name: str, spec: str, size_limit: int | None = None) -> GeneralGame:
     """`spec` is such as `liars_dice(dice_sides=4)`."""
     limit = SIZE_LIMIT if size_limit is None else size_limit
-    try:
+    with explained():
         with quiet():
             game = load_game(spec)
             _check_kind(game)
@@ -55,6 +55,13 @@ def read(name: str, spec: str, size_limit: int | None = None) -> GeneralGame:
                 "player remembers. Choose a game that provides them."
             )
         return _Walk(game, limit, by_history=True).general_game(name)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns OpenSpiel's errors into ours."""
+    try:
+        yield
     except InputError:
         raise
     except FAILURES as error:

@@ -58,7 +58,12 @@ def test_open_play_with_forgetful_strings_goes_by_history():
     ("spec", "nodes"), [("kuhn_poker", 58), ("leduc_poker", 9457), ("tic_tac_toe", 549_946)]
 )
 def test_the_estimate_is_near_the_size(spec, nodes):
-    assert estimate_nodes(pyspiel.load_game(spec), 1e9) == pytest.approx(nodes, rel=0.25)
+    assert estimate_nodes(pyspiel.load_game(spec), 1e9) == pytest.approx(nodes, rel=0.1)
+
+
+def test_a_game_a_little_past_the_limit_is_refused_without_a_walk():
+    with pytest.raises(InputError, match="by estimate"):
+        load("openspiel:tic_tac_toe", size_limit=450_000)
 
 
 def test_the_walk_enforces_the_limit_too():
