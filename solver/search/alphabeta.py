@@ -16,7 +16,7 @@ from solver.search.result import Finding
 from solver.search.run import Call, Run
 from solver.search.state import SIGN, Move, State, legal_moves, outcomes
 
-SLOW_GROWTH = 1.5  # passes that grow by less than this factor are spaced further apart
+SLOW_GROWTH = 4  # passes that grow by less than this factor are spaced further apart
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 
 
 def alphabeta(run: Run, limit: float, features: Features) -> str:
-    """Iterative deepening. The stride grows in narrow trees, whose passes would add up to depth²."""
+    """Iterative deepening. The stride grows where passes grow slowly, since those nearly repeat."""
     searcher, sign = AlphaBeta(run, features), SIGN[run.root.turn()]
     depth, stride, last_cost = 1 if features.deepening else limit, 1, 0
     while True:

@@ -7,7 +7,7 @@ from itertools import count
 from abstractions.general.tree import CHANCE, LEAF
 from solver.search.result import Finding, Line
 from solver.search.run import Run
-from solver.search.state import SIGN, Move, State, legal_moves
+from solver.search.state import SIGN, Move, State, legal_moves, sample
 
 EXPLORATION = 1.0  # for payoffs that span 1
 MAX_NODES = 1_000_000  # after which the tree stops growing, and the simulations go on
@@ -50,7 +50,7 @@ class Tree:
         path = [node]
         self.run.visit()
         while node.turn != LEAF and depth < self.limit and (node.visits or node is self.root):
-            move = self.run.sample(state) if node.turn == CHANCE else self._select(node, state)
+            move = sample(state, self.run.random) if node.turn == CHANCE else self._select(node, state)
             state, depth = state.child(move), depth + (node.turn != CHANCE)
             self.run.visit()
             child = node.children.get(move) or Node(state.turn())

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from hashlib import blake2b
+from random import Random
 from typing import Any
 
 from abstractions import InputError
@@ -10,6 +11,7 @@ from abstractions.general.tree import CHANCE, LEAF
 from solver.search.state import State, hidden
 
 TURNS = {0: 0, 1: 1, -1: CHANCE, -4: LEAF}  # by OpenSpiel's player number
+STRETCH = 50  # moves of a playout between two looks at the clock
 
 # In these games the picture of the board, the turn and the number of moves made settle all that follows. In
 # others the picture may leave out repetitions, counters or rewards, so no two histories are merged.
@@ -31,14 +33,8 @@ def named(spec: str) -> "OpenSpielState":
     """The start of a game such as `connect_four(rows=4)`."""
     from abstractions.formats import openspiel  # which imports SciPy
 
-    try:
-        with openspiel.quiet():
-            return adapt(openspiel.load_game(spec).new_initial_state())
-    except InputError:
-        raise
-    except openspiel.FAILURES as error:
-        reason = " ".join(str(error).split())[:300].rstrip(".")
-        raise InputError(f"OpenSpiel cannot start this: {reason}. Check the game's parameters.") from None
+    with openspiel.explained(), openspiel.quiet():
+        return adapt(openspiel.load_game(spec).new_initial_state())
 
 
 def adapt(state: Any) -> "OpenSpielState":
@@ -81,9 +77,8 @@ class OpenSpielState(State):
     def key(self) -> Hashable:
         if self._pictured:
             return self._turn, self.raw.move_number(), str(self.raw)
-        return blake2b(
-            self.raw.history_str().encode(), digest_size=32
-        ).digest()  # short, however long the game
+        history = self.raw.history_str().encode()
+        return blake2b(history, digest_size=32).digest()  # short, however long the game
 
     def chances(self) -> list[float]:
         return [chance for _, chance in self.raw.chance_outcomes()]
@@ -91,6 +86,18 @@ class OpenSpielState(State):
     def bounds(self) -> tuple[float, float]:
         game = self.raw.get_game()
         return game.min_utility(), game.max_utility()
+
+    def wander(self, random: Random) -> "OpenSpielState":
+        """Plays on one copy, where `child` would make a copy for each move."""
+        raw = self.raw.clone()
+        for _ in range(STRETCH):
+            if (turn := TURNS[raw.current_player()]) == LEAF:
+                break
+            if turn == CHANCE:
+                raw.apply_action(random.choices(*zip(*raw.chance_outcomes(), strict=True))[0])
+            else:
+                raw.apply_action(random.choice(raw.legal_actions()))
+        return OpenSpielState(raw, self._pictured)
 
     def label(self, move: int) -> str:
         label = self.raw.action_to_string(self.raw.current_player(), move)

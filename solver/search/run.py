@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from abstractions import InputError
-from abstractions.general.tree import CHANCE, LEAF
+from abstractions.general.tree import LEAF
 from solver.search.result import Finding, Result, unrolled
-from solver.search.state import Move, State, legal_moves, outcomes
+from solver.search.state import Move, State, legal_moves
 
 PLAYOUTS = 4  # in the default estimate
 
@@ -67,12 +67,6 @@ class Run:
     def payoff(self, leaf: State) -> float:
         return self._checked("A payoff", leaf.payoff())
 
-    def sample(self, state: State) -> Move:
-        """A random move: by its probability for chance, and otherwise uniformly."""
-        if state.turn() == CHANCE:
-            return self.random.choices(*zip(*outcomes(state), strict=True))[0]
-        return self.random.choice(legal_moves(state))
-
     def estimate(self, state: State, playouts: int = PLAYOUTS) -> float:
         """Player 1's value, kept just inside the bounds so that a real win beats a likely one."""
         if self._evaluate:
@@ -102,7 +96,7 @@ class Run:
     def _playout(self, state: State) -> float:
         while state.turn() != LEAF:
             self._check_clock()
-            state = state.child(self.sample(state))
+            state = state.wander(self.random)
         return self.payoff(state)
 
     def _check_clock(self) -> None:

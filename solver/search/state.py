@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
+from random import Random
 from typing import Any
 
 from abstractions import InputError
@@ -53,6 +54,10 @@ class State(ABC):
     def label(self, move: Move) -> str:
         return str(move)
 
+    def wander(self, random: Random) -> "State":
+        """The position after one or more random moves. Playouts spend their time here."""
+        return self.child(sample(self, random))
+
 
 def legal_moves(state: State) -> Sequence[Move]:
     if not len(moves := state.moves()):
@@ -66,6 +71,13 @@ def outcomes(state: State) -> list[tuple[Move, float]]:
     if len(moves) != len(chances) or min(chances) < 0 or not abs(sum(chances) - 1) <= 1e-6:
         raise InputError("Each of chance's moves needs a probability, and they must add up to 1.")
     return list(zip(moves, chances, strict=True))
+
+
+def sample(state: State, random: Random) -> Move:
+    """A random move: by its probability for chance, and otherwise uniformly."""
+    if state.turn() == CHANCE:
+        return random.choices(*zip(*outcomes(state), strict=True))[0]
+    return random.choice(legal_moves(state))
 
 
 def hidden(cause: str) -> InputError:

@@ -24,7 +24,7 @@ def test_ten_thousand_moves_deep(method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("ticks", [0.5, 3000])
+@pytest.mark.parametrize("ticks", [0.5, 100])
 def test_the_time_limit_gives_a_legal_move(monkeypatch, method, ticks):
     monkeypatch.setattr(run, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
     state = position("openspiel:chess")

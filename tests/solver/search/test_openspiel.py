@@ -4,8 +4,8 @@ import pyspiel
 import pytest
 from open_spiel.python.algorithms.minimax import alpha_beta_search, expectiminimax
 
-from solver.search import LEAF, position, search
-from solver.search.openspiel import PICTURED
+from solver.search import LEAF, State, position, search
+from solver.search.openspiel import PICTURED, STRETCH
 
 SMALL = [
     "breakthrough(rows=4,columns=2)",
@@ -63,6 +63,15 @@ def test_chance_agrees_with_openspiel(method):
     state = pyspiel.load_game("pig(winscore=5,diceoutcomes=3,horizon=7)").new_initial_state()
     result = search(position(state), method)
     assert result.exact and result.value == pytest.approx(expectiminimax(state, 99, None, 0)[0])
+
+
+@pytest.mark.parametrize("name", ["pig(winscore=9,horizon=40)", "connect_four"])
+def test_a_playout_in_place_plays_what_one_by_children_does(name):
+    start = state = position(f"openspiel:{name}")
+    quick, rng = start.wander(random.Random(3)), random.Random(3)
+    while state.turn() != LEAF and len(state.raw.history()) < STRETCH:
+        state = State.wander(state, rng)
+    assert quick.raw.history() == state.raw.history() != start.raw.history() == []
 
 
 def test_rewards_along_the_way_count_in_a_constant_sum_game():
