@@ -1,6 +1,5 @@
 """The description of a game of limit poker."""
 
-import math
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
@@ -14,7 +13,6 @@ from abstractions.ranking import STANDARD, THREE_CARD
 MAX_ROUNDS = 10
 MAX_CAP = 255
 MAX_BOARD = 10
-MAX_LINES = 10**10  # of betting; far past what can be solved, and it keeps counts within 64 bits
 AUTO = "auto"
 TWO_PLAYERS = "Saddle solves games of two players, and more are out of scope"
 
@@ -57,7 +55,6 @@ class Rules:
         self._settle_betting()
         self._settle_forced_bets()
         self._settle_stacks()
-        self._require_few_lines()
         self._settle_cards()
         self._settle_ranking()
         self._set(locks=checked_locks(self.locks, self.deck))
@@ -131,14 +128,6 @@ class Rules:
                 f"must be more than the ante and big blind of {self.unit:g}."
             )
         self._set(stacks=stacks if min(stacks) <= self._deepest else None)
-
-    def _require_few_lines(self) -> None:
-        """Stacks cut lines short, and then the limit on a round's tree holds instead."""
-        if self.stacks is None and (lines := math.prod(2 * cap + 1 for cap in self.caps)) > MAX_LINES:
-            raise InputError(
-                f"Caps of {', '.join(map(str, self.caps))} give {lines:.1e} lines of betting, and the limit "
-                f"is {MAX_LINES:.0e}. Give each round a lower cap (maxRaises in ACPC)."
-            )
 
     def _settle_cards(self) -> None:
         self._set(top=str(self.top).upper())

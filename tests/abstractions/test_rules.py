@@ -70,9 +70,3 @@ def test_three_cards_rank_as_in_rhode_island_unless_told_otherwise():
 def test_stakes_count_the_blinds_and_stop_at_the_shorter_stack():
     rules = replace(RULES, blinds=(1, 2), cap=(1, 3))
     assert (rules.unit, rules.stakes, replace(rules, stacks=(30, 9)).stakes) == (3, 17, 9)
-
-
-def test_more_betting_lines_than_can_be_counted_are_refused():
-    with pytest.raises(InputError, match=r"4.6e\+21 lines of betting"):
-        Rules(13, 4, 1, (1,) * 8, 255)
-    assert Rules(13, 4, 1, (1,) * 8, 255, stacks=3).rounds == 8
