@@ -79,7 +79,11 @@ class Deal:
     def nonzeros(self) -> Ints:
         """How many entries of each of `blocks` are not zero, without holding those."""
         if len(self.faces) == 1:  # no larger than the hands
-            return np.count_nonzero(self.blocks(), axis=(1, 2))
+            face = self.faces[0]
+            first, second = map(np.flatnonzero, face.matchup.weights)
+            unmerged = (len(first), len(second)) == self.counts
+            blocks = face.matchup.outcomes(first, second) if unmerged else self.blocks()
+            return np.array([np.count_nonzero(block) for block in blocks])
         parts: list[list[tuple[float, Ints, Ints]]] = [[] for _ in range(self.counts[0])]
         for probability, rows, columns, tally in self._tallies(lambda outcomes: outcomes):
             for row, pairs in zip(rows, tally.astype(np.int32).swapaxes(0, 1), strict=True):

@@ -41,7 +41,7 @@ def amount(name: str, given: float | str | None, game: Game) -> float | None:
         try:
             given = float(text[:-1]) / 100 * (game.pot or 1) if text.endswith("%") else float(text)
         except ValueError:
-            forms = "a number such as 1e-6, or a share of the pot such as 0.1%"
+            forms = f"a number or a share of the pot, as in --{name} 1e-6 or --{name} 0.1%"
             raise InputError(f"The {name} must be {forms}, not {text[:40]!r}.") from None
     require_positive(name, given)
     return given
