@@ -21,18 +21,13 @@ from playwright.sync_api import sync_playwright
 SADDLE = [sys.executable, "-m", "solver"]
 REPEATS = 3
 LINES = 40
-OFFLINE = [
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update"
 SHOW = """address => new Promise(done => {
     const main = document.querySelector("main"), began = performance.now();
     new MutationObserver((_, observer) => {
         observer.disconnect();
         main.getBoundingClientRect();  // waits for the layout
-        done((performance.now() - began) / 1000);
+        setTimeout(done, 300, (performance.now() - began) / 1000);  // a pause, as between real clicks
     }).observe(main, {childList: true});
     location.hash = address;
 })"""
@@ -101,7 +96,7 @@ def play(client, chance, times):
 def draw(client, addresses, times):
     with sync_playwright() as playwright:
         chromium = shutil.which(os.environ.get("CHROMIUM", "chromium")) or sys.exit("Chromium was not found.")
-        page = playwright.chromium.launch(executable_path=chromium, args=OFFLINE).new_page()
+        page = playwright.chromium.launch(executable_path=chromium, args=FLAGS.split()).new_page()
         page.goto(str(client.base_url))
         page.wait_for_selector("main[aria-busy=false]")
         times["explore, until Chromium has laid the page out"] = [
