@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from abstractions import Game
+from abstractions import Game, InputError
 from solver.certificate import Incumbents, resolution
 from solver.checkpoint.keeping import Saved, Writer, sorted_out
 from solver.choice import Choice
@@ -81,6 +81,8 @@ class Run:
             if (status := self._iterate(state, interrupt)) != "stalled":
                 break
             del state  # before the next one is made
+        if not self.history:
+            raise InputError("The checkpoint is damaged: this game has no such run/stand_in.")
         return status
 
     def saved(self) -> dict[str, Any]:

@@ -137,3 +137,17 @@ def test_a_second_run_compiles_nothing(saddle):
     assert "data loaded" in run.stdout + run.stderr
     assert "data saved" not in run.stdout + run.stderr
     assert NOTICE not in run.stderr
+
+
+def test_a_resumed_solve_keeps_its_method_and_target(saddle):
+    first = saddle("solve leduc --method cfr+ --gap 1e-2 --max-iterations 5 --checkpoint run")
+    assert (first.code, "Saved a checkpoint of iteration 5 to run." in first.err) == (3, True)
+    assert saddle("solve leduc --resume run --max-iterations 7").code == 3
+    resumed, straight = (
+        saddle(f"solve leduc --json {how}") for how in ("--resume run", "--method cfr+ --gap 1e-2")
+    )
+    assert "cfr+, resumed at iteration 5" in resumed.err
+    for key in ("method", "status", "iterations", "lower", "upper"):
+        assert resumed.json[key] == straight.json[key]
+    assert saddle("solve leduc --checkpoint a.saddle --out ./a.saddle").refused("would overwrite")
+    assert saddle("solve leduc --resume a.saddle --out a.saddle").refused("would overwrite")
