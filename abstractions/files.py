@@ -16,6 +16,8 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 _CURES = {
     errno.ENOSPC: "Free some space, or choose another disk.",
+    errno.EDQUOT: "Free some space, or choose another disk.",
+    errno.EFBIG: "Raise the limit on a file's size, or choose another disk.",
     errno.ENAMETOOLONG: "Choose a shorter name.",
 }
 

@@ -1,11 +1,13 @@
 """Whether `mpiexec` or `srun` started this process as one of several. Only then is MPI imported."""
 
 import os
+import warnings
 from typing import Any, NamedTuple
 
 from abstractions import InputError
 
 SWITCH = "SADDLE_MPI"  # 0 keeps the processes apart
+WHEEL = "pypi.org/p/mpich"  # in the version text of the mpich wheel, which needs a launcher with PMI
 
 # A process's rank and the number of ranks, from MPICH and PMI-2, from Open MPI, and from srun with PMIx.
 VARIABLES = (
@@ -35,17 +37,22 @@ def world() -> Any:
     try:
         import mpi4py
 
-        mpi4py.rc.thread_level = "funneled"  # the pool's threads never call MPI
-        from mpi4py import MPI
+        mpi4py.rc(initialize=False, finalize=True)
+        with warnings.catch_warnings(action="ignore"):  # of a mismatch, on every rank
+            from mpi4py import MPI
     except (ImportError, RuntimeError) as error:  # the second where mpi4py finds no MPI library
         raise InputError(
             f"A solve on {started.size} ranks needs mpi4py and an MPI library "
             f'({str(error).splitlines()[0]}). Run pip install ".[mpi]" in the checkout.'
         ) from None
-    if MPI.COMM_WORLD.size != started.size:
+    # The wheel's library would abort here, with a message that does not name the cure.
+    foreign = WHEEL in MPI.Get_library_version() and "PMI_RANK" not in os.environ
+    if not (foreign or MPI.Is_initialized()):
+        MPI.Init_thread(MPI.THREAD_FUNNELED)  # the pool's threads never call MPI
+    if foreign or MPI.COMM_WORLD.size != started.size:
         raise InputError(
-            f"The launcher started {started.size} ranks, but mpi4py sees {MPI.COMM_WORLD.size}: the two "
-            f"belong to different MPI libraries. Use the mpiexec of {MPI.get_vendor()[0]}, or see "
-            "docs/long-runs.md for a site's own MPI."
+            f"The launcher started {started.size} ranks, but mpi4py's MPI library, {MPI.get_vendor()[0]}, "
+            "cannot join them. Use that library's mpiexec, or see docs/long-runs.md for srun and for a "
+            "site's own MPI."
         )
     return MPI.COMM_WORLD

@@ -21,7 +21,8 @@ from solver.ranks import PIECE, Ranks, pieces
 T = TypeVar("T")
 
 # MPI's own waits spin, and so starve the rank that they wait for wherever cores are shared.
-SPIN, NAP = 1e-4, 1e-5  # seconds of spinning, and then between looks
+SPIN, NAP = 2e-4, 1e-5  # seconds of spinning, and then between looks
+SLOW_TRANSFER = 5e8  # bytes a second
 LAST_WORDS = 0.2  # seconds for the launcher to pass on a message before the job is killed
 
 
@@ -51,12 +52,12 @@ class MpiRanks(Ranks):
         """The leader's sum goes to all, since MPI does not promise that Allreduce gives each the same."""
         self.exchanged += terms.nbytes
         for piece in pieces(terms):
-            _wait(self._comm.Ireduce(*((MPI.IN_PLACE, piece) if self.leads else (piece, None))))
-            _wait(self._comm.Ibcast(piece))
+            _wait(self._comm.Ireduce(*((MPI.IN_PLACE, piece) if self.leads else (piece, None))), piece.nbytes)
+            _wait(self._comm.Ibcast(piece), piece.nbytes)
 
     def spread(self, array: Floats) -> None:
         for piece in pieces(array):
-            _wait(self._comm.Ibcast(piece))
+            _wait(self._comm.Ibcast(piece), piece.nbytes)
 
     def everyones(self, value: T) -> list[T]:
         text, lengths = np.frombuffer(json.dumps(value).encode(), np.uint8), np.zeros(self.size, np.int64)
@@ -74,23 +75,23 @@ class MpiRanks(Ranks):
         others = self._others(own)
         if not self.leads:
             for piece in pieces(own):
-                _wait(self._comm.Issend(piece, 0))  # which keeps pieces from piling up at the leader
+                _wait(self._comm.Issend(piece, 0), piece.nbytes)  # so that none pile up at the leader
             return
         yield from pieces(own)
         for rank, piece in others:
-            _wait(self._comm.Irecv(piece, rank))
+            _wait(self._comm.Irecv(piece, rank), piece.nbytes)
             yield piece
 
     def deal(self, own: Floats, read: Callable[[Floats], None]) -> None:
         others = self._others(own)
         if not self.leads:
             for piece in pieces(own):
-                _wait(self._comm.Irecv(piece, 0))
+                _wait(self._comm.Irecv(piece, 0), piece.nbytes)
             return
         super().deal(own, read)
         for rank, piece in others:
             read(piece)
-            _wait(self._comm.Isend(piece, rank))
+            _wait(self._comm.Isend(piece, rank), piece.nbytes)
 
     @contextmanager
     def aborting(self) -> Iterator[None]:
@@ -141,8 +142,9 @@ def require_communicator(comm: Any) -> None:
     require_type("comm", comm, MPI.Intracomm, "Give mpi4py.MPI.COMM_WORLD, or a part of it.")
 
 
-def _wait(request: MPI.Request) -> None:
-    patience = time.perf_counter() + SPIN
+def _wait(request: MPI.Request, size: int = 0) -> None:
+    """A transfer moves only while both ends look at it, so a wait spins for longer by its `size` in bytes."""
+    patience = time.perf_counter() + SPIN + size / SLOW_TRANSFER
     while not request.Test():
         if time.perf_counter() > patience:
             time.sleep(NAP)

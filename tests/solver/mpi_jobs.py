@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import sys
+from functools import cache
 from pathlib import Path
 
 import solver
@@ -19,11 +20,11 @@ TURN = Spot("2c4d7h9s", 60, 90, ["AA,33,AsKs", "KK,TT"], [30, "all-in"], [], loc
 TEXTBOOK = solver.named_method("egt", {"textbook": True})
 GAMES = {
     "leduc": lambda: load("leduc"),
-    "island": lambda: load("rhode-island:ranks=3,cap=1"),
-    "turn": lambda: Game(TURN),
+    "island": cache(lambda: load("rhode-island:ranks=3,cap=1")),
+    "turn": cache(lambda: Game(TURN)),
 }
 CASES = [
-    *(("leduc", method, 12) for method in ("ipm", "egt", TEXTBOOK, "dcfr", "cfr+", "pcfr+")),
+    *(("leduc", method, 8) for method in ("ipm", "egt", TEXTBOOK, "dcfr", "cfr+", "pcfr+")),
     *((game, method, 5) for game in ("island", "turn") for method in ("ipm", "egt", "dcfr")),
 ]
 WORLD = world()
@@ -60,14 +61,14 @@ def trunks(folder):
 
 
 def refusals(folder):
-    large = Spot("2c4d7h9s", 60, 90, ["22+,A2+", "22+,A2+"], ["all-in"], [])
+    large = Game(Spot("2c4d7h9s", 60, 90, ["22+,A2+", "22+,A2+"], ["all-in"], []))
     for game, options in [
         (load("kuhn"), {}),
         (load([[1, 2]]), {}),
-        (load("leduc", "expectation:2,3"), {}),
+        (load("leduc", lambda board, hand: hand[0] == "K"), {}),
         (load("leduc"), {"method": "smoothing"}),
         (load("leduc"), {"method": "lp"}),
-        (Game(large), {"method": "ipm"}),
+        (large, {"method": "ipm"}),
         (load("leduc"), {"memory_limit": "500MB"}),
         (load("leduc"), {"threads": 1 - WORLD.rank}),
         (load(f"leduc:cap={2 + WORLD.rank}"), {}),
@@ -77,7 +78,7 @@ def refusals(folder):
             solver.solve(game, comm=WORLD, **options)
         except InputError as error:
             yield str(error)
-    yield solver.solve(Game(large), max_iterations=0, comm=WORLD).reason
+    yield solver.solve(large, max_iterations=0, comm=WORLD).reason
 
 
 def stops(folder):

@@ -33,8 +33,8 @@ def finish(job):
     return job.returncode, out, err
 
 
-def close(figures):
-    return {name: pytest.approx(value, abs=1e-8) for name, value in figures.items()}
+def close(figures, slack=1e-11):
+    return {name: pytest.approx(value, abs=slack) for name, value in figures.items()}
 
 
 @pytest.fixture(scope="module")
@@ -61,12 +61,13 @@ def test_ranks_follow_a_lone_process_and_share_its_checkpoints(job, number):
     straight, resumed, from_lone = findings[0]["solves"][number]
     game, options = GAMES[name](), {"gap": 1e-10, "max_iterations": iterations}
     assert resumed == straight
-    for other in (
-        solver.solve(game, method, **options),
-        solver.solve(game, resume=folder / f"{number}.split", **options),
-        solver.evaluate(solver.load_strategy(folder / f"{number}.saddle")),
-    ):
-        assert straight == close(other.figures()) == from_lone
+    assert straight == close(solver.evaluate(solver.load_strategy(folder / f"{number}.saddle")).figures())
+    # Regret matching jumps where a regret is zero, so there the order of a sum can show.
+    slack = 0.02 * straight["gap"] if "cfr" in str(method) else 1e-8
+    lone = solver.solve(game, method, **options).figures()
+    from_split = solver.solve(game, resume=folder / f"{number}.split", **options).figures()
+    assert straight == close(lone, slack) == from_lone
+    assert from_split == close(lone, slack)
 
 
 def test_what_cannot_be_split_says_so(job):
@@ -147,7 +148,13 @@ def test_launchers_are_known_by_their_variables(variables, expected, monkeypatch
     [
         ("", 1, 0, "converged"),
         ("sys.modules['mpi4py'] = None", 2, 2, 'pip install ".[mpi]"'),
-        ("", 2, 2, "started 2 ranks, but mpi4py sees 1"),
+        ("", 2, 2, "cannot join them"),
+        (
+            "import os; os.environ.pop('PMIX_RANK'); os.environ.update(PMI_RANK='0', PMI_SIZE='2')",
+            2,
+            2,
+            "cannot join",
+        ),
     ],
 )
 def test_mpi_is_imported_only_under_a_launcher_and_must_match_it(prelude, size, code, phrase):

@@ -2,6 +2,8 @@
 
 import signal
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +20,8 @@ LOCKED = Spot(
 )
 GAMES = {
     "poker": lambda: load("leduc"),
-    "lossy": lambda: load("leduc:ranks=5", "expectation:3,6"),
-    "locked turn": lambda: Game(LOCKED),
+    "lossy": lambda: load("leduc", lambda board, hand: hand[0] == "K"),
+    "locked turn": cache(lambda: Game(LOCKED)),
     "general": lambda: hard_tree(4, depth=5),
 }
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -38,12 +40,13 @@ def vectors(path):
         return {name: members[name].tobytes() for name in members if name != "header.json"}
 
 
-@pytest.mark.parametrize("method", METHODS, ids=str)
-@pytest.mark.parametrize("kind", GAMES)
+@pytest.mark.parametrize(
+    ("kind", "method"),
+    [each for each in product(GAMES, METHODS) if each != ("locked turn", "smoothing")],
+    ids=str,
+)
 def test_stops_change_nothing_that_follows(kind, method, tmp_path):
     game, first, second = GAMES[kind](), tmp_path / "straight", tmp_path / "broken"
-    if game.locked and method == "smoothing":
-        return
     *stops, end = (0, 2, 3, 5) if method == "ipm" else (0, 3, 8, 21, 45)  # 3 and 21 have no certificate
     straight = solver.solve(game, method, gap=1e-10, max_iterations=end, checkpoint=first)
     solver.solve(game, method, gap=1e-10, max_iterations=0, checkpoint=second, threads=1)

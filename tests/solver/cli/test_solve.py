@@ -63,7 +63,7 @@ def test_stopping_short_still_reports_and_saves(saddle, options, status, code):
         ("--gap 0", "above zero"),
         ("--gap nan", "above zero"),
         ("--gap 1 --exploitability 1", "not both"),
-        ("--gap small", "--gap"),
+        ("--gap small", "gap must be a number"),
         ("--threads 0", "threads"),
         ("--max-iterations -1", "iteration limit"),
         ("--memory-limit lots", "4GB"),

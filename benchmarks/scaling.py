@@ -1,0 +1,227 @@
+"""Time, memory and traffic on 1, 2 and 4 ranks, a game ten times as large, and what larger ones would need.
+
+Usage: python benchmarks/scaling.py > benchmarks/report/scaling.md
+
+It needs the extra `mpi`, 6 GB and about six minutes. `--deck 5` tries it on five ranks of cards.
+"""
+
+import argparse
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import costs
+import numpy as np
+
+import solver
+from abstractions import Rules, load
+from solver.bench.environment import environment
+from solver.bench.report.document import Heading, Paragraph, Table
+from solver.bench.report.markdown import markdown
+from solver.cli.output import duration
+from solver.launcher import world
+from solver.machine import cores, format_bytes
+
+GAPS = {"ipm": 1e-6, "dcfr": 0.05}
+LAYOUTS = (1, 1), (1, 2), (2, 1), (4, 1)  # ranks, and the threads of each
+TIME_LIMIT = 180
+
+
+def holdem(rounds):
+    """Heads-up limit hold'em with blinds of 1 and 2, cut off after so many rounds."""
+    by_round = {"bets": (2, 2, 4, 4), "cap": (3, 4, 4, 4), "board_cards": (0, 3, 1, 1), "first": (1, 2, 2, 2)}
+    return Rules(13, 4, 0, hole_cards=2, blinds=(1, 2), **{k: v[:rounds] for k, v in by_round.items()})
+
+
+class Row(NamedTuple):
+    game: str
+    method: str
+    ranks: int
+    threads: int
+    result: dict
+    peaks: list
+    rounds: list
+
+    @property
+    def pace(self):
+        return self.result["seconds"] / self.result["iterations"]
+
+    @property
+    def traffic(self):
+        return self.result.get("exchanged_bytes", 0) / self.result["iterations"]
+
+    @property
+    def sequences(self):
+        return sum(each.sequences for each in self.rounds)
+
+
+def work(name, method, threads, iterations):
+    """What each process of a measurement runs."""
+    comm, limits = world(), {"max_iterations": iterations, "time_limit": TIME_LIMIT}
+    result = solver.solve(load(name), method, gap=GAPS[method], threads=threads, comm=comm, **limits)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peaks = comm.gather(peak) if comm else [peak]
+    if peaks:
+        print(json.dumps([result.summary(), peaks]))
+
+
+def measure(name, method, ranks=1, threads=1, iterations=None):
+    print(f"{name} by {method} on {ranks} × {threads}", file=sys.stderr)
+    mpiexec = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    launcher = [mpiexec or "mpiexec", "-n", str(ranks)] if ranks > 1 else []
+    command = [*launcher, sys.executable, __file__, "--work", json.dumps([name, method, threads, iterations])]
+    result, peaks = json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
+    return Row(name, method, ranks, threads, result, peaks, costs.built(load(name)))
+
+
+def fitted(tiny, lone, *smaller):
+    """From one-thread runs. The factor's share of memory shows only between two sizes of deck."""
+    rows, base = [lone, *smaller], tiny.peaks[0]
+    terms = [[row.sequences, sum(s.sequences * s.side for s in row.rounds)][: len(rows)] for row in rows]
+    vectors, factor, *_ = *np.linalg.solve(terms, [row.peaks[0] - base for row in rows]), 0.0
+    return costs.Model(lone.method, base, vectors, factor, lone.pace / costs.work(lone.method, lone.rounds))
+
+
+def on_ranks(rows):
+    lone, threaded = rows[:2]
+    yield Heading(f"{lone.game} by {lone.method}, to a gap of {GAPS[lone.method]:g}")
+    header = (
+        *("ranks × threads", "status", "iterations", "gap", "time", "÷ two threads"),
+        *("peak of each rank, MB", "largest ÷ one process", "exchanged an iteration"),
+    )
+    yield Table(
+        header,
+        [
+            [
+                f"{row.ranks} × {row.threads}",
+                *outcome(row),
+                f"{row.result['seconds'] / threaded.result['seconds']:.2f}",
+                ", ".join(f"{peak / 1e6:.0f}" for peak in row.peaks),
+                f"{max(row.peaks) / lone.peaks[0]:.0%}",
+                format_bytes(row.traffic),
+            ]
+            for row in rows
+        ],
+        labels=2,
+    )
+
+
+def outcome(row):
+    result = row.result
+    return result["status"], str(result["iterations"]), f"{result['gap']:.2g}", f"{result['seconds']:.1f} s"
+
+
+def growth(small, large, base):
+    yield Heading(f"A larger game by dcfr, to a gap of {GAPS['dcfr']:g} on two threads")
+    header = (
+        *("game", "status", "iterations", "gap", "time", "sequences a player", "ratio"),
+        *("an iteration", "ratio", "peak less the interpreter", "ratio"),
+    )
+    rows = [
+        [
+            *(row.game, *outcome(row)),
+            *(f"{row.sequences // 2 + 1:,}", f"{row.sequences / small.sequences:.1f}"),
+            *(f"{1000 * row.pace:.1f} ms", f"{row.pace / small.pace:.1f}"),
+            *(format_bytes(row.peaks[0] - base), f"{(row.peaks[0] - base) / (small.peaks[0] - base):.1f}"),
+        ]
+        for row in (small, large)
+    ]
+    yield Table(header, rows, labels=2)
+
+
+def checks(models, rows):
+    yield Heading("The cost model against runs that it was not fitted to")
+    ipm, dcfr = models["ipm"], models["dcfr"]
+    yield Paragraph(
+        f"Fitted to one-thread runs: a process takes {format_bytes(ipm.base)}. A sequence takes "
+        f"{dcfr.vectors:.0f} bytes and {1e9 * dcfr.pace:.1f} ns an iteration by dcfr. By ipm, with c classes "
+        f"on its board, it takes {ipm.vectors:.0f} + {ipm.factor:.1f} c bytes and {1e9 * ipm.pace:.2f} × "
+        "(40 + 0.8 c + 0.06 c²) ns. Each figure below is the model's over the measured one."
+    )
+    table = []
+    for row in rows:
+        model, used = models[row.method], min(row.ranks * row.threads, cores())
+        table.append(
+            [
+                *(row.game, row.method, f"{row.ranks} × {row.threads}"),
+                f"{model.seconds(row.rounds, row.ranks, used) / row.pace:.2f}",
+                f"{model.memory(row.rounds, row.ranks) / max(row.peaks):.2f}",
+                f"{costs.exchanged(row.method, row.rounds) / row.traffic:.2f}" if row.traffic else "",
+            ]
+        )
+    yield Table(("game", "method", "ranks × threads", "time", "largest peak", "exchanged"), table, labels=3)
+
+
+def projections(models):
+    yield Heading("Projected, not measured")
+    yield Paragraph(
+        "Nothing in this table was run. Hold'em is heads-up limit with four bets a round, counted by suit "
+        "symmetry alone. Its boards have hundreds of classes, far outside the fit, and there ipm cannot be "
+        "split yet. Every rank holds the trunk, and the rest is divided among them."
+    )
+    games = {f"rhode-island:cap={cap}": costs.built(load(f"rhode-island:cap={cap}")) for cap in (7, 11)}
+    names = "hold'em to the flop", "hold'em to the turn", "limit hold'em"
+    games |= {name: costs.counted(holdem(rounds)) for rounds, name in enumerate(names, 2)}
+    header = (
+        *("game", "method", "sequences a player", "shards", "memory in one process", "of which the trunk"),
+        *("an iteration on one core", "exchanged an iteration"),
+    )
+    table = [
+        [
+            *(name, method, f"{sum(each.sequences for each in rounds) / 2:.2g}", f"{rounds[-1].boards:,}"),
+            *map(format_bytes, (model.memory(rounds, 1), model.held(rounds[:-1]))),
+            duration(float(f"{model.seconds(rounds, 1, 1):.2g}")),
+            format_bytes(costs.exchanged(method, rounds)),
+        ]
+        for name, rounds in games.items()
+        for method, model in models.items()
+    ]
+    yield Table(header, table, labels=2)
+
+
+def report(deck):
+    def island(**options):
+        options = {"ranks": deck} | options
+        words = ",".join(f"{key}={value}" for key, value in options.items() if (key, value) != ("ranks", 13))
+        return f"rhode-island:{words}".rstrip(":")
+
+    for method in GAPS:  # compiles the kernels
+        measure("leduc", method)
+    tiny = measure("leduc", "ipm")
+    rows = {method: [measure(island(), method, *layout) for layout in LAYOUTS] for method in GAPS}
+    models = {
+        "ipm": fitted(tiny, rows["ipm"][0], measure(island(ranks=deck // 2 + 1), "ipm", iterations=3)),
+        "dcfr": fitted(tiny, rows["dcfr"][0]),
+    }
+    deeper = measure(island(ranks=deck * 3 // 4, cap=5), "ipm", threads=2, iterations=8)
+    large = measure(island(cap=7), "dcfr", threads=2)
+
+    facts = environment()
+    yield Heading("Scaling", 1)
+    yield Paragraph(
+        f"One run each, on {facts['CPU']} with {facts['cores']} cores and {facts['memory']}, source digest "
+        f"{facts['source digest']}. Ranks beyond the cores show memory and traffic, but cannot be quicker. "
+        "Times are the solve alone, with its certificates. A peak is a process's largest resident memory, "
+        "and the bytes exchanged are those that each rank puts into sums over all."
+    )
+    for each in rows.values():
+        yield from on_ranks(each)
+    yield from growth(rows["dcfr"][1], large, tiny.peaks[0])
+    yield from checks(models, [*rows["ipm"][1:], deeper, *rows["dcfr"][1:], large])
+    yield from projections(models)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deck", type=int, default=13, choices=range(5, 14), help="ranks of cards")
+    parser.add_argument("--work", type=json.loads, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.work:
+        work(*arguments.work)
+    else:
+        print(markdown(report(arguments.deck)), end="")
