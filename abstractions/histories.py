@@ -24,8 +24,13 @@ class Place:
         """The place after `history`. An action that is not there is refused, with those that are."""
         rounds = betting_rounds(rules)
         place = cls(rules, rounds, 0, 0, rounds[0].roots[0])._settled()
-        for word in wagering(rules).words(history if isinstance(history, str) else ",".join(history)):
-            place = place.after(place.action_number(word))
+        for number, part in enumerate(
+            (history if isinstance(history, str) else ",".join(history)).split("/")
+        ):
+            if number and isinstance(place.node, Decision) and not place.history.endswith("/"):
+                raise InputError(f"A / marks the end of a round, and the round goes on {place._when()}.")
+            for word in wagering(rules).words(part):
+                place = place.after(place.action_number(word))
         return place
 
     @property

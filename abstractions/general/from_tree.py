@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from abstractions.arrays import Ints, starts
 from abstractions.errors import InputError
 from abstractions.general.game import GeneralGame
-from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, Infosets, along_paths
+from abstractions.general.tree import LEAF, GameTree, Infosets, along_paths
 
 
 class ImperfectRecall(InputError):
@@ -34,7 +34,6 @@ def tree_game(
     where: Callable[[int], str] = "at node {}".format,
 ) -> GeneralGame:
     """Refuses a game without perfect recall. `where` says where a node is in the source: `on line 7`."""
-    _check_shape(tree, players)
     moves, leaves = _move_numbers(tree.parent), np.flatnonzero(tree.owner == LEAF)
     infosets, endings = [], []
     for player, own in enumerate(players):
@@ -50,22 +49,6 @@ def tree_game(
     return GeneralGame(
         name, (infosets[0], infosets[1]), matrix, source=source, tree=tree, payoff_range=extremes
     )
-
-
-def _check_shape(tree: GameTree, players: Sequence[Choices | Infosets]) -> None:
-    size, above = len(tree.parent), tree.parent[1:]
-    if not size or tree.parent[0] != NO_PARENT or np.any((above < 0) | (above > np.arange(size - 1))):
-        raise InputError("The game's tree is damaged: a node does not come after its parent.")
-    children = np.bincount(above, minlength=size)
-    fits = np.where(tree.owner == LEAF, children == 0, (tree.owner == CHANCE) & (children > 0))
-    for player, own in enumerate(players):
-        nodes = np.flatnonzero(tree.owner == player)
-        sets = tree.infoset[nodes]
-        if not np.array_equal(np.unique(sets), np.arange(len(own.counts))):
-            raise InputError(f"The game's tree is damaged: it does not hold player {player + 1}'s sets.")
-        fits[nodes] = (children[nodes] == own.counts[sets]) & (children[nodes] > 0)
-    if not fits.all():
-        raise InputError(f"The game's tree is damaged: node {fits.argmin()} has the wrong number of moves.")
 
 
 def _move_numbers(parent: Ints) -> Ints:

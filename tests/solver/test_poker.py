@@ -123,6 +123,7 @@ def test_ranges_that_all_but_exclude_each_other_keep_their_digits():
     [
         (Lock("bet 7", None, {"call": 1}), "Lock 1: There is no action 'bet 7' at the start.* check, all-in"),
         (Lock("all-in", None, {"raise": 1}), "no action 'raise' after 'all-in'.* fold, call"),
+        (Lock("check/all-in", None, {"call": 1}), "the round goes on after 'check'"),
         (Lock("all-in fold", None, {"call": 1}), "the hand is over"),
         (Lock("all-in", "AA", {"call": 1}), "Player 2, who acts there, can hold none"),
         (Lock("", "AA", {"check": 1}, "2c4d7h9s"), "boards of this game have 5 cards"),
