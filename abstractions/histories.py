@@ -24,9 +24,8 @@ class Place:
         """The place after `history`. An action that is not there is refused, with those that are."""
         rounds = betting_rounds(rules)
         place = cls(rules, rounds, 0, 0, rounds[0].roots[0])._settled()
-        for number, part in enumerate(
-            (history if isinstance(history, str) else ",".join(history)).split("/")
-        ):
+        text = history if isinstance(history, str) else ",".join(history)
+        for number, part in enumerate(text.split("/")):
             if number and isinstance(place.node, Decision) and not place.history.endswith("/"):
                 raise InputError(f"A / marks the end of a round, and the round goes on {place._when()}.")
             for word in wagering(rules).words(part):

@@ -8,7 +8,8 @@ from typing import Any
 
 from abstractions.arrays import Floats, Ints
 from abstractions.sweeps import NO_CARD, Sweep
-from solver.kernels.jit import inline, kernel, routine
+from solver.kernels.jit import kernel, routine
+from solver.kernels.sweep import add_hand, met_so_far
 
 CARDS = NO_CARD + 2
 LEAST_MET = 1e-3  # of the range, for a sweep to be trusted
@@ -16,18 +17,6 @@ LEAST_MET = 1e-3  # of the range, for a sweep to be trusted
 
 def scratch_size(hands: int) -> int:
     return CARDS + hands
-
-
-@inline
-def _add(by_card: Floats, amount: float, hand: Any) -> float:
-    by_card[hand.card[0]] += amount
-    by_card[hand.card[1]] += amount
-    return amount
-
-
-@inline
-def _met(by_card: Floats, whole: float, example: Any) -> float:
-    return whole - by_card[example.card[0]] - by_card[example.card[1]]
 
 
 @routine
@@ -50,19 +39,19 @@ def _sweep(scratch: Floats, examples: Any, hands: Any, reach: Floats, theirs: In
     while first < len(examples):
         level, stop = examples[first].level, first
         while added < len(hands) and hands[added].level < level:
-            whole += _add(scratch, hands[added].weight * reach[theirs[hands[added].row]], hands[added])
+            whole += add_hand(scratch, reach[theirs[hands[added].row]], hands[added])
             added += 1
         while stop < len(examples) and examples[stop].level == level:
-            scratch[CARDS + stop] = _met(scratch, whole, examples[stop])
+            scratch[CARDS + stop] = met_so_far(scratch, whole, examples[stop])
             stop += 1
         while added < len(hands) and hands[added].level == level:
-            whole += _add(scratch, hands[added].weight * reach[theirs[hands[added].row]], hands[added])
+            whole += add_hand(scratch, reach[theirs[hands[added].row]], hands[added])
             added += 1
         for at in range(first, stop):
-            scratch[CARDS + at] += _met(scratch, whole, examples[at])
+            scratch[CARDS + at] += met_so_far(scratch, whole, examples[at])
         first = stop
     for at in range(added, len(hands)):
-        whole += _add(scratch, hands[at].weight * reach[theirs[hands[at].row]], hands[at])
+        whole += add_hand(scratch, reach[theirs[hands[at].row]], hands[at])
     return whole
 
 
@@ -84,7 +73,7 @@ def meet(
             whole = _sweep(scratch, examples, hands, reach, theirs)
             for at in range(len(examples)):
                 example = examples[at]
-                met = _met(scratch, whole, example)  # which took out the twin twice
+                met = met_so_far(scratch, whole, example)  # which took out the twin twice
                 won = scratch[CARDS + at] - met
                 met += example.twin_weight * reach[theirs[example.twin]]
                 if met < LEAST_MET * whole:

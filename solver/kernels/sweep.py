@@ -31,15 +31,15 @@ def scratch_size(classes: int) -> int:
 
 
 @inline
-def _add(by_card: Grid, reach: Grid, hand: Any) -> Lanes:
-    amount = hand.weight * reach[hand.row]
+def add_hand(by_card: Grid, reach: Lanes, hand: Any) -> Lanes:
+    amount = hand.weight * reach
     by_card[hand.card[0]] += amount
     by_card[hand.card[1]] += amount
     return amount
 
 
 @inline
-def _met(by_card: Grid, whole: Lanes, example: Any) -> Lanes:
+def met_so_far(by_card: Grid, whole: Lanes, example: Any) -> Lanes:
     return whole - by_card[example.card[0]] - by_card[example.card[1]]
 
 
@@ -53,22 +53,22 @@ def _sweep(scratch: Floats, examples: Any, hands: Any, theirs: int) -> None:
     while first < len(examples):
         level, stop = examples[first].level, first
         while added < len(hands) and hands[added].level < level:
-            whole += _add(by_card, reach, hands[added])
+            whole += add_hand(by_card, reach[hands[added].row], hands[added])
             added += 1
         while stop < len(examples) and examples[stop].level == level:
-            gain[examples[stop].row] = _met(by_card, whole, examples[stop])
+            gain[examples[stop].row] = met_so_far(by_card, whole, examples[stop])
             stop += 1
         while added < len(hands) and hands[added].level == level:
-            whole += _add(by_card, reach, hands[added])
+            whole += add_hand(by_card, reach[hands[added].row], hands[added])
             added += 1
         for at in range(first, stop):
-            gain[examples[at].row] += _met(by_card, whole, examples[at])
+            gain[examples[at].row] += met_so_far(by_card, whole, examples[at])
         first = stop
     for at in range(added, len(hands)):
-        whole += _add(by_card, reach, hands[at])
+        whole += add_hand(by_card, reach[hands[at].row], hands[at])
     for at in range(len(examples)):
         example = examples[at]
-        every = _met(by_card, whole, example)  # which took out the twin twice
+        every = met_so_far(by_card, whole, example)  # which took out the twin twice
         won = where(
             head[KIND] > 0.0, gain[example.row] - every, every + example.twin_weight * reach[example.twin]
         )
