@@ -8,7 +8,7 @@ from solver.settings import Settings
 
 @pytest.fixture(autouse=True)
 def workstation(monkeypatch):
-    monkeypatch.setattr(machine, "available_memory", lambda: 64 * 10**9)
+    monkeypatch.setattr(machine, "available_memory", lambda: 128 * 10**9)
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_auto_says_what_it_picks_and_why(name, settings, method, target, reason)
     ("name", "limit", "message"),
     [
         ("rhode-island", 10**9, r"needs about .* GB, but the memory limit is 1 GB. Try --method dcfr"),
-        ("rhode-island:cap=100", None, "but only 64 GB is available. Try fewer ranks"),
+        ("rhode-island:cap=100", None, "but only 128 GB is available. Try fewer ranks"),
     ],
 )
 def test_a_solve_that_will_not_fit_is_refused_before_it_is_built(name, limit, message):
