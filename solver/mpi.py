@@ -33,6 +33,7 @@ class _Refusal(InputError):
 class MpiRanks(Ranks):
     def __init__(self, comm: MPI.Intracomm) -> None:
         self._comm, self.rank, self.size = comm, comm.rank, comm.size
+        self._buffer = np.empty(PIECE + self.size)  # kept, since fresh pages cost more than a transfer
         host = MPI.Get_processor_name()
         cpus = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else {0}
         places = self.everyones((host, sorted(cpus)))
@@ -49,11 +50,15 @@ class MpiRanks(Ranks):
         return self._gathered(values).max(axis=0).tolist()
 
     def add(self, terms: Floats) -> None:
-        """The leader's sum goes to all, since MPI does not promise that Allreduce gives each the same."""
+        """Each rank sums a slice for all, since MPI does not promise that Allreduce gives each the same."""
         self.exchanged += terms.nbytes
         for piece in pieces(terms):
-            _wait(self._comm.Ireduce(*((MPI.IN_PLACE, piece) if self.leads else (piece, None))), piece.nbytes)
-            _wait(self._comm.Ibcast(piece), piece.nbytes)
+            slices = np.array_split(piece, self.size)
+            lengths, own = [len(each) for each in slices], slices[self.rank]
+            rows = self._buffer[: self.size * len(own)].reshape(self.size, len(own))
+            _wait(self._comm.Ialltoallv((piece, lengths), (rows, [len(own)] * self.size)), piece.nbytes)
+            rows.sum(axis=0, out=own)
+            _wait(self._comm.Iallgatherv(MPI.IN_PLACE, (piece, lengths)), piece.nbytes)
 
     def spread(self, array: Floats) -> None:
         for piece in pieces(array):
@@ -129,10 +134,9 @@ class MpiRanks(Ranks):
         return everyones
 
     def _others(self, own: Floats) -> list[tuple[int, Floats]]:
-        """For each piece of the other ranks' arrays, its rank and room for it in one buffer."""
-        buffer = np.empty(PIECE)
+        """For each piece of the other ranks' arrays, its rank and room for it in the buffer."""
         return [
-            (rank, buffer[: length - start])
+            (rank, self._buffer[: min(length - start, PIECE)])
             for rank, length in enumerate(self.everyones(len(own)))
             for start in range(0, length if rank else 0, PIECE)
         ]

@@ -9,6 +9,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 import solver
 from abstractions import Game, InputError, Lock, Spot, load
 from solver import ranks
@@ -60,6 +62,15 @@ def trunks(folder):
     return digests
 
 
+def sums(folder):
+    """Arrays that are shorter than the ranks, that do not divide among them, and that take several pieces."""
+    with ranks.ranks_of(WORLD) as group:
+        for length in (0, 1, 7, ranks.PIECE, 2 * ranks.PIECE + 3):
+            terms = np.arange(length) * 10.0**group.rank
+            group.add(terms)
+            yield terms.tolist() == [1111 * number for number in range(length)]
+
+
 def refusals(folder):
     large = Game(Spot("2c4d7h9s", 60, 90, ["22+,A2+", "22+,A2+"], ["all-in"], []))
     for game, options in [
@@ -99,7 +110,7 @@ def at_10(function, *arguments):
 
 
 def everything(folder):
-    findings = {job.__name__: list(job(folder)) for job in (solves, trunks, refusals, stops)}
+    findings = {job.__name__: list(job(folder)) for job in (solves, trunks, sums, refusals, stops)}
     (folder / f"rank{WORLD.rank}.json").write_text(json.dumps(findings))
 
 

@@ -70,6 +70,10 @@ def test_ranks_follow_a_lone_process_and_share_its_checkpoints(job, number):
     assert from_split == close(lone, slack)
 
 
+def test_arrays_of_any_length_add_up(job):
+    assert job[1][0]["sums"] == [True] * 5
+
+
 def test_what_cannot_be_split_says_so(job):
     expected = [
         "cannot be split over ranks: it has one round",
