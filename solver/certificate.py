@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from abstractions import Game
+from abstractions import Game, InputError
+from abstractions.arrays import Floats
 from abstractions.general.game import GeneralGame
 from solver.problem import PLAYERS, Plans, Problem
 
 RESOLUTION = 64 * sys.float_info.epsilon  # of the stakes: a smaller gap is lost in rounding
+LEEWAY = 4  # resolutions between two reckonings of one bound, as on another machine
 
 
 def resolution(game: Game) -> float:
@@ -104,7 +106,16 @@ class Incumbents:
         return {"plan": self.plans, "concedes": tuple(self._concedes)}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
-        self._concedes = list(saved["concedes"])
+        """A file proves nothing, so its bounds must agree with best responses to its plans."""
+        problem, self._concedes = self._problem, list(saved["concedes"])
+        slack, proved = LEEWAY * resolution(problem.game), True
+        for player in PLAYERS:
+            proved &= abs(self._judge(player, self._best[player]) - self._concedes[player]) <= slack
+            self._trial[player] -= self._best[player]
+            proved &= problem.dot(player, self._trial[player], self._trial[player]) < RESOLUTION
+        with problem.shards.ranks.together():
+            if not proved:
+                raise InputError("The checkpoint's strategies do not have the bounds it states. Solve afresh.")
 
     def offer(self, weights: Plans) -> None:
         """Makes exact plans of `weights`, and keeps each one that concedes less to a best response."""
@@ -114,12 +125,15 @@ class Incumbents:
                 if self._concedes[player] == math.inf:
                     raise ValueError(f"The first weights offered for player {player} are not finite.")
                 continue
-            plan = problem.normalise(player, weights[player], self._trial[player])
-            utility = problem.utility(1 - player, plan, self._utility[1 - player])
-            concedes = problem.best_response(1 - player, utility)
-            if concedes < self._concedes[player]:
+            if (concedes := self._judge(player, weights[player])) < self._concedes[player]:
                 self._concedes[player] = concedes
-                self._best[player], self._trial[player] = plan, self._best[player]
+                self._best[player], self._trial[player] = self._trial[player], self._best[player]
+
+    def _judge(self, player: int, weights: Floats) -> float:
+        """Makes the trial plan of `weights`, and finds what it concedes."""
+        problem = self._problem
+        plan = problem.normalise(player, weights, self._trial[player])
+        return problem.best_response(1 - player, problem.utility(1 - player, plan, self._utility[1 - player]))
 
     def rounding(self) -> float:
         """The gap that rounding may hide in these plans: in a general game, only from payoffs in play.

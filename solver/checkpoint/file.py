@@ -3,6 +3,7 @@
 Only the leader touches it, a piece at a time, so ranks need no shared disk and none holds a whole vector.
 """
 
+import hashlib
 import json
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
@@ -29,6 +30,12 @@ def member_name(vector: str, player: int) -> str:
     return f"{vector}/player{player + 1}.npy"
 
 
+def sealed(header: dict[str, Any]) -> dict[str, Any]:
+    """With a digest of its other fields. The archive's checksum would not show that one was edited."""
+    text = json.dumps(header | {"digest": None})
+    return header | {"digest": hashlib.sha256(text.encode()).hexdigest()[:32]}
+
+
 def write(path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], problem: Problem) -> None:
     """Every rank calls this. A failure is an `InputError` on the leader, and leaves the old file."""
     ranks = problem.shards.ranks
@@ -42,7 +49,7 @@ def write(path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], 
         if ranks.leads:
             remove_drafts(path)
             with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-                archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
+                archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(sealed(header)))
                 for name, size, pieces in streams:
                     with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
                         layout = {"descr": DOUBLE.str, "fortran_order": False, "shape": (size,)}
@@ -66,6 +73,8 @@ class Reader(Archive):
             raise InputError(f"This is {'a strategy, ' * (found == 'saddle')}not a checkpoint. {cure}")
         with place(HEADER):
             require_version(self.header, FORMAT, VERSION)
+            if self.header.get("digest") != sealed(self.header)["digest"]:
+                raise InputError("It was changed after it was written. Resume from the original file.")
 
     def verify(self, name: str, size: int) -> None:
         """Reads a vector through, which tests its checksum."""

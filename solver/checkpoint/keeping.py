@@ -96,7 +96,7 @@ class Saved:
 
     def number(self, name: str, model: Any) -> Any:
         """A value that must be of the same form as `model`."""
-        if not _like(self.numbers.get(name), model):
+        if name not in self.numbers or not _like(self.numbers[name], model):
             raise InputError(f"{self._path}: {name} is missing or damaged. Copy the file again.")
         return self.numbers[name]
 
@@ -122,7 +122,7 @@ class Saved:
             saved_method(field(header, "method", dict), method)
             require_positive("gap", header.get("gap"))
             field(header, "numbers", dict)
-            for name in field(header, "vectors", list):
+            for name in dict.fromkeys(map(str, field(header, "vectors", list))):
                 for player in PLAYERS:
                     self._reader.verify(file.member_name(name, player), game.sequences[player])
         return header

@@ -1,6 +1,8 @@
 """Checkpoints that must be refused, and writes that fail or are cut off."""
 
+import io
 import json
+import math
 import os
 import random
 import resource
@@ -11,10 +13,12 @@ import time
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import solver
 from abstractions import InputError, load
+from solver.checkpoint.file import sealed
 
 ROOT = Path(__file__).parents[3]
 
@@ -23,6 +27,18 @@ ROOT = Path(__file__).parents[3]
 def path(tmp_path):
     solver.solve(load("leduc"), "dcfr", max_iterations=5, checkpoint=tmp_path / "run")
     return tmp_path / "run"
+
+
+def members(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def repack(path, name, content):
+    changed = members(path) | {name: content}
+    with zipfile.ZipFile(path, "w") as archive:
+        for each in changed.items():
+            archive.writestr(*each)
 
 
 @pytest.mark.parametrize(
@@ -93,16 +109,31 @@ def test_damage_anywhere_is_refused_or_harmless(path):
             "run/history is missing or damaged",
         ),
         (lambda header: header["numbers"].update({"run/stand_in": 1}), "run/stand_in"),
+        (lambda header: header["numbers"].update({"best/concedes": [0, 0]}), "do not have the bounds"),
     ],
 )
 def test_a_header_that_does_not_fit_is_named(path, edit, message):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    edit(header := json.loads(members["header.json"]))
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in (members | {"header.json": json.dumps(header)}).items():
-            archive.writestr(name, content)
+    edit(header := json.loads(members(path)["header.json"]))
+    repack(path, "header.json", json.dumps(sealed(header)))
     with pytest.raises(InputError, match=message):
+        solver.solve(load("leduc"), resume=path)
+
+
+@pytest.mark.parametrize("edit", [{"method/steps": -1}, {"run/seconds": math.inf}, {"run/due": 10**400}])
+def test_an_edited_header_is_refused(path, edit):
+    header = json.loads(members(path)["header.json"])
+    header["numbers"] |= edit
+    repack(path, "header.json", json.dumps(header))
+    with pytest.raises(InputError, match="changed after it was written"):
+        solver.solve(load("leduc"), resume=path)
+
+
+@pytest.mark.parametrize("edit", [np.ones_like, lambda plan: plan / 2, lambda plan: plan * np.nan])
+def test_best_plans_that_were_replaced_are_refused(path, edit):
+    name, content = "best/plan/player2.npy", io.BytesIO()
+    np.save(content, edit(np.load(io.BytesIO(members(path)[name]))))
+    repack(path, name, content.getvalue())
+    with pytest.raises(InputError, match="do not have the bounds"):
         solver.solve(load("leduc"), resume=path)
 
 
