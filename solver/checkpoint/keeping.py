@@ -61,8 +61,8 @@ class Writer:
         return time.monotonic() - self._last >= self._every
 
     def write(self, problem: Problem, holders: Holders, iteration: int) -> None:
-        numbers, vectors = sorted_out(problem, holders)
         try:
+            numbers, vectors = sorted_out(problem, holders)
             file.write(self._path, self._header | {"numbers": numbers}, vectors, problem)
             self.iteration = iteration
         except InputError as error:
@@ -149,7 +149,7 @@ def sorted_out(problem: Problem, holders: Holders) -> tuple[dict[str, Any], dict
                 vectors[f"{owner}/{key}"] = value
                 continue
             try:
-                json.dumps(value)
+                json.dumps(value := value.item() if isinstance(value, np.generic) else value)
             except TypeError:
                 raise InputError(
                     f"The saved {key!r} must be plain numbers, or a float64 vector for each player."

@@ -100,7 +100,7 @@ class Counts:
         self.regrets, self.totals = problem.zeros(), problem.zeros()
 
     def step(self):
-        self.steps += 1
+        self.steps += np.int64(1)  # as a count from NumPy would
         for player in (0, 1):
             mine, theirs = (self.problem.normalise(p, self.regrets[p]) for p in (player, 1 - player))
             utility = self.problem.utility(player, theirs)
@@ -146,6 +146,13 @@ def test_a_state_that_cannot_be_saved_is_refused_before_the_first_step(tmp_path,
     monkeypatch.setattr(Counts, "saved", lambda _: {"table": np.zeros(2)})
     with pytest.raises(InputError, match="'table' must be"):
         solver.solve(load([[1, 2], [2, 1]]), Own(pytest.fail, (1,)), checkpoint=tmp_path / "run")
+
+
+def test_a_state_that_turns_unsavable_keeps_its_result(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(Counts, "saved", lambda state: {"seen": {1} if state.steps else None})
+    result = solver.solve(load([[3, -1], [-2, 1]]), Own(), max_iterations=2, checkpoint=tmp_path / "run")
+    assert (result.iterations, result.checkpoint_iteration) == (2, None)
+    assert "'seen' must be" in caplog.text
 
 
 def test_the_time_limit_is_that_of_each_run(tmp_path):
