@@ -2,7 +2,9 @@
 
 from typing import Any
 
+import numba
 import numpy as np
+from llvmlite.binding import get_host_cpu_name
 
 from abstractions import Game, InputError
 from abstractions.parts import Part, cuts
@@ -32,7 +34,8 @@ def require_splittable(game: Game, method: Method | None = None) -> None:
 
 def require_alike(ranks: Ranks, job: dict[str, Any]) -> None:
     """Refuses ranks that were given different jobs, or that would round the trunk differently."""
-    jobs = ranks.everyones(job | {"processor's vector width": WIDTH})
+    compiler = {"processor": [get_host_cpu_name(), WIDTH], "release of Numba": numba.__version__}
+    jobs = ranks.everyones(job | compiler)
     with ranks.together():
         for key, value in jobs[ranks.rank].items():
             if value != jobs[0][key]:

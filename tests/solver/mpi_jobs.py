@@ -8,8 +8,10 @@ import signal
 import sys
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
+from pytest import raises
 
 import solver
 from abstractions import Game, InputError, Lock, Spot, load
@@ -89,6 +91,9 @@ def refusals(folder):
             solver.solve(game, comm=WORLD, **options)
         except InputError as error:
             yield str(error)
+    with patch("solver.splitting.get_host_cpu_name", lambda: WORLD.rank), raises(InputError) as refusal:
+        solver.solve(load("leduc"), comm=WORLD)
+    yield str(refusal.value)
     yield solver.solve(large, max_iterations=0, comm=WORLD).reason
 
 

@@ -86,6 +86,7 @@ def test_what_cannot_be_split_says_so(job):
         "number of threads",
         "Ranks 0 and 1 differ in the game",
         "it has cap = 2, not 3",
+        "Ranks 0 and 1 differ in the processor",
         "ipm cannot split this game",
     ]
     for message, phrase in zip(job[1][0]["refusals"], expected, strict=True):
