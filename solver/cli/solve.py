@@ -75,32 +75,33 @@ def solve(
     from solver.ranks import ranks_of
 
     comm = world()
-    with ranks_of(comm) as ranks, ranks.together():
-        game = abstractions.load(name, abstraction, size_limit=size_limit)
-        if ranks.leads:
-            _check_files(out, checkpoint, resume, name, abstraction)
-        from solver.cli.progress import progress_display
-        from solver.methods import named_method
-        from solver.watch import deferred_interrupt
+    with ranks_of(comm) as ranks:
+        with ranks.together():
+            game = abstractions.load(name, abstraction, size_limit=size_limit)
+            if ranks.leads:
+                _check_files(out, checkpoint, resume, name, abstraction)
+            from solver.cli.progress import progress_display
+            from solver.methods import named_method
+            from solver.watch import deferred_interrupt
 
-        settings = _settings(assignments or [])
-        chosen = named_method(method, settings) if settings else method
-    with _banners_to_stderr(), progress_display(game, max_iterations, time_limit) as progress:
-        result = solver.solve(
-            game,
-            chosen,
-            gap=gap,
-            exploitability=exploitability,
-            max_iterations=max_iterations,
-            time_limit=time_limit,
-            threads=threads,
-            memory_limit=memory_limit,
-            progress=progress,
-            checkpoint=checkpoint,
-            checkpoint_every=checkpoint_every,
-            resume=resume,
-            comm=comm,
-        )
+            settings = _settings(assignments or [])
+            chosen = named_method(method, settings) if settings else method
+        with _banners_to_stderr(), progress_display(game, max_iterations, time_limit) as progress:
+            result = solver.solve(
+                game,
+                chosen,
+                gap=gap,
+                exploitability=exploitability,
+                max_iterations=max_iterations,
+                time_limit=time_limit,
+                threads=threads,
+                memory_limit=memory_limit,
+                progress=progress,
+                checkpoint=checkpoint,
+                checkpoint_every=checkpoint_every,
+                resume=resume,
+                comm=comm,
+            )
     if not ranks.leads:
         return
     with deferred_interrupt(terminable=checkpoint is not None):  # which would only throw the solve away
