@@ -25,7 +25,7 @@ def stand_ins(game: Game) -> Iterator[tuple[Game, float]]:
     if not isinstance(game, GeneralGame):
         yield game, 1.0
         return
-    if is_lopsided(game) and (game.tree is not None or game.infosets == (1, 1)):
+    if is_lopsided(game) and (game.tree is not None or game.table() is not None):
         yield _centred(game, CAP * game.unit, game.unit), game.unit
     scale = 2.0 ** math.floor(math.log2(game.stakes))
     if abs(game.centre) > LARGEST_OFFSET * game.unit:
