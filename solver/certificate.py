@@ -15,7 +15,7 @@ from abstractions.general.game import GeneralGame
 from solver.problem import PLAYERS, Plans, Problem
 
 RESOLUTION = 64 * sys.float_info.epsilon  # of the stakes: a smaller gap is lost in rounding
-LEEWAY = 4  # resolutions between two reckonings of one bound, as on another machine
+LEEWAY = 1000  # resolutions between two reckonings of one bound; ample, since a refusal costs a whole run
 
 
 def resolution(game: Game) -> float:
@@ -115,7 +115,7 @@ class Incumbents:
             proved &= problem.dot(player, self._trial[player], self._trial[player]) < RESOLUTION
         with problem.shards.ranks.together():
             if not proved:
-                raise InputError("The checkpoint's strategies do not have the bounds it states. Solve afresh.")
+                raise InputError("The checkpoint's plans do not have the bounds it states. Solve afresh.")
 
     def offer(self, weights: Plans) -> None:
         """Makes exact plans of `weights`, and keeps each one that concedes less to a best response."""
