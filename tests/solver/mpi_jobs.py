@@ -131,11 +131,21 @@ def failure(action):
     solver.solve(load("leduc"), Failing(), gap=1e-11, comm=WORLD)
 
 
+def failing_command():
+    """The last rank fails when it has loaded the game, as the others begin to solve."""
+    from solver.cli import main
+
+    if WORLD.rank == WORLD.size - 1:
+        patch("solver.cli.progress.progress_display", side_effect=OSError("no terminal")).start()
+    sys.exit(main(["solve", "leduc"]))
+
+
 if __name__ == "__main__":
     ranks.PIECE = 1000  # so that small vectors go in several pieces
     job, folder = sys.argv[1:]
     {
         "everything": lambda: everything(Path(folder)),
+        "command": failing_command,
         "raise": lambda: failure(lambda: 1 / 0),
         "kill": lambda: failure(lambda: os.kill(os.getpid(), signal.SIGKILL)),
     }[job]()

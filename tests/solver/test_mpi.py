@@ -101,11 +101,14 @@ def test_one_ranks_clock_or_signal_stops_all(job):
     assert solver.solve(load("leduc"), resume=job[0] / "stopped", max_iterations=0).iterations == 17
 
 
-@pytest.mark.parametrize("how", ["raise", "kill"])
-def test_a_rank_that_fails_ends_the_job(how):
+@pytest.mark.parametrize(
+    ("how", "phrases"),
+    [("raise", ["Rank 1 failed", "ZeroDivisionError"]), ("kill", []), ("command", ["failed: no terminal"])],
+)
+def test_a_rank_that_fails_ends_the_job(how, phrases):
     code, _, err = finish(start(2, "tests.solver.mpi_jobs", how, "."))
     assert code != 0
-    assert how == "kill" or ("Rank 1 failed" in err and "ZeroDivisionError" in err)
+    assert all(phrase in err for phrase in phrases)
 
 
 def test_the_command_stops_on_sigterm_and_resumes_on_other_ranks(tmp_path):
