@@ -6,6 +6,9 @@ import { amount, negligible, percent } from "./format.js";
 // Wagers darken with their size. Each tone also has its own pattern.
 const RAMPS = [[], [2], [1, 3], [1, 3, 5], [0, 2, 3, 5], [0, 1, 2, 3, 5], [0, 1, 2, 3, 4, 5]];
 
+// Two digits fit in this share of a bar on a phone. Container queries would double the time of a layout.
+const LEAST_NUMBERED = 0.195;
+
 /** The actions, each with the class of its `tone`. */
 export function toned(actions) {
   const wagers = actions.filter((action) => action.kind === "wager");
@@ -34,7 +37,7 @@ export function bar(actions, frequency, { numbered = false } = {}) {
     h(
       `span.${action.tone}`,
       { "--share": frequency[at] },
-      numbered && h("i", {}, Math.round(100 * frequency[at])),
+      numbered && frequency[at] >= LEAST_NUMBERED && Math.round(100 * frequency[at]),
     );
   return h("span.bar", { "aria-hidden": "true" }, actions.map(part));
 }
