@@ -31,7 +31,7 @@ def scratch_size(classes: int) -> int:
 
 
 @inline
-def add_hand(by_card: Grid, reach: Lanes, hand: Any) -> Lanes:
+def _add_hand(by_card: Grid, reach: Lanes, hand: Any) -> Lanes:
     amount = hand.weight * reach
     by_card[hand.card[0]] += amount
     by_card[hand.card[1]] += amount
@@ -43,29 +43,36 @@ def met_so_far(by_card: Grid, whole: Lanes, example: Any) -> Lanes:
     return whole - by_card[example.card[0]] - by_card[example.card[1]]
 
 
+@inline
+def climb(by_card: Grid, reach: Grid, gain: Grid, whole: Lanes, examples: Any, hands: Any) -> Lanes:
+    """Adds all `hands` to `whole` and `by_card`. A class's `gain` is its weaker plus weaker or equal."""
+    first, added = 0, 0
+    while first < len(examples):
+        level, stop = examples[first].level, first
+        while added < len(hands) and hands[added].level < level:
+            whole += _add_hand(by_card, reach[hands[added].row], hands[added])
+            added += 1
+        while stop < len(examples) and examples[stop].level == level:
+            gain[examples[stop].row] = met_so_far(by_card, whole, examples[stop])
+            stop += 1
+        while added < len(hands) and hands[added].level == level:
+            whole += _add_hand(by_card, reach[hands[added].row], hands[added])
+            added += 1
+        for at in range(first, stop):
+            gain[examples[at].row] += met_so_far(by_card, whole, examples[at])
+        first = stop
+    for at in range(added, len(hands)):
+        whole += _add_hand(by_card, reach[hands[at].row], hands[at])
+    return whole
+
+
 @routine
 def _sweep(scratch: Floats, examples: Any, hands: Any, theirs: int) -> None:
     """From the reach in `scratch` to the gain."""
     head, by_card = grid(scratch, 0, 1), grid(scratch, BY_CARD, 1)
     reach, gain = grid(scratch, REACH, 1), grid(scratch, REACH + theirs, 1)
     scratch[WIDTH * BY_CARD : WIDTH * REACH] = 0.0
-    whole, first, added = repeat(0.0), 0, 0
-    while first < len(examples):
-        level, stop = examples[first].level, first
-        while added < len(hands) and hands[added].level < level:
-            whole += add_hand(by_card, reach[hands[added].row], hands[added])
-            added += 1
-        while stop < len(examples) and examples[stop].level == level:
-            gain[examples[stop].row] = met_so_far(by_card, whole, examples[stop])
-            stop += 1
-        while added < len(hands) and hands[added].level == level:
-            whole += add_hand(by_card, reach[hands[added].row], hands[added])
-            added += 1
-        for at in range(first, stop):
-            gain[examples[at].row] += met_so_far(by_card, whole, examples[at])
-        first = stop
-    for at in range(added, len(hands)):
-        whole += add_hand(by_card, reach[hands[at].row], hands[at])
+    whole = climb(by_card, reach, gain, repeat(0.0), examples, hands)
     for at in range(len(examples)):
         example = examples[at]
         every = met_so_far(by_card, whole, example)  # which took out the twin twice
