@@ -1,6 +1,5 @@
 """The rules of betting: what a player may do, in limit games and in no-limit hold'em."""
 
-import math
 import re
 from abc import ABC, abstractmethod
 from fractions import Fraction
@@ -18,7 +17,8 @@ class Table(NamedTuple):
     """The betting of one round so far."""
 
     stage: int
-    before: Chips  # what each player has in the pot from earlier
+    pot: Chips  # from earlier
+    stack: Chips | None  # what each player had behind when the round began
     put: tuple[Chips, Chips]  # in this round
     player: int  # to act, or who folded
     turns: int  # still owed. The round is over at 0
@@ -30,7 +30,7 @@ class Table(NamedTuple):
         put = (total, self.put[1]) if self.player == 0 else (self.put[0], total)
         raised = total > max(self.put)
         turns = 1 if raised else self.turns - 1
-        return Table(self.stage, self.before, put, 1 - self.player, turns, self.wagers + raised)
+        return Table(self.stage, self.pot, self.stack, put, 1 - self.player, turns, self.wagers + raised)
 
 
 class Wagering(ABC):
@@ -43,17 +43,19 @@ class Wagering(ABC):
     _stack: Chips | None  # and the most that it can come to
 
     def opening(self, stage: int, before: Chips) -> Table:
+        """`before` is what each player has in the pot from earlier."""
         blinds, player = self._opening(stage)
-        first, second = (self._afforded(before, blind) for blind in blinds)
-        return self._without_all_ins(Table(stage, before, (first, second), player, 2))
+        stack = None if self._stack is None else _exact(self._stack - before)
+        first, second = (_afforded(stack, blind) for blind in blinds)
+        return _without_all_ins(Table(stage, _exact(2 * before), stack, (first, second), player, 2))
 
     def moves(self, table: Table) -> list[tuple[str, Table]]:
         """Each action with its result: fold, then check or call, then the wagers from small to large."""
         most = max(table.put)
         facing = table.put[table.player] < most
         moves = [(self._passive("fold"), table._replace(turns=0, folded=True))] * facing
-        moves.append((self._passive("call" if facing else "check"), self._without_all_ins(table.after(most))))
-        totals = {self._afforded(table.before, total) for total in self._totals(table)}
+        moves.append((self._passive("call" if facing else "check"), _without_all_ins(table.after(most))))
+        totals = {_afforded(table.stack, total) for total in self._totals(table)}
         return moves + [(self._wager(table, total), table.after(total)) for total in sorted(totals - {most})]
 
     @abstractmethod
@@ -74,15 +76,6 @@ class Wagering(ABC):
     @abstractmethod
     def _wager(self, table: Table, total: Chips) -> str: ...
 
-    def _afforded(self, before: Chips, total: Chips) -> Chips:
-        return total if self._stack is None else min(total, self._stack - before)
-
-    def _without_all_ins(self, table: Table) -> Table:
-        """A player who is all in gets no turn."""
-        if table.turns and table.before + table.put[table.player] == self._stack:
-            return table._replace(player=1 - table.player, turns=int(table.put[0] != table.put[1]))
-        return table
-
 
 class Limit(Wagering):
     separator, fixed_sizes = "", True
@@ -91,7 +84,7 @@ class Limit(Wagering):
     def __init__(self, rules: Rules) -> None:
         self._rules, self._bets = rules, [_exact(bet) for bet in rules.bets]
         self._stack = None if rules.stacks is None else _exact(min(rules.stacks))
-        self.start = self._afforded(0, _exact(rules.ante))
+        self.start = _afforded(self._stack, _exact(rules.ante))
 
     def words(self, text: str) -> list[str]:
         names = {"fold": "f", "check": "c", "call": "c", "bet": "r", "raise": "r"}
@@ -117,8 +110,8 @@ class NoLimit(Wagering):
     cure = "Use fewer or larger sizes of bets and raises, or set a cap."
 
     def __init__(self, spot: Spot) -> None:
-        self._spot, self.start = spot, Fraction(spot.pot, 2)
-        self._stack: Chips = self.start + spot.stack
+        self._spot, self.start = spot, _exact(Fraction(spot.pot, 2))
+        self._stack = self.start + spot.stack
 
     def words(self, text: str) -> list[str]:
         text = re.sub(r"all[ _]?in", "all-in", text.lower())
@@ -137,16 +130,18 @@ class NoLimit(Wagering):
     def _total(self, table: Table, size: Size) -> Chips:
         """A wager adds at least `min_bet`, and at least as much as the one that it raises."""
         if size == ALL_IN:
-            return self._stack
+            return self._spot.stack
         low, high = sorted(table.put)
-        asked = size.multiple * high or high + size.share * 2 * (table.before + high) + size.chips
-        return max(math.floor(asked + Fraction(1, 2)), high + max(high - low, self._spot.min_bet))
+        asked = (
+            _rounded(size.multiple, high) or high + _rounded(size.share, table.pot + 2 * high) + size.chips
+        )
+        return max(asked, high + max(high - low, self._spot.min_bet))
 
     def _passive(self, name: str) -> str:
         return name
 
     def _wager(self, table: Table, total: Chips) -> str:
-        if table.before + total == self._stack:
+        if total == table.stack:
             return "all-in"
         return f"{'raise' if table.wagers else 'bet'} {total}"
 
@@ -155,5 +150,22 @@ def wagering(rules: PokerRules) -> Wagering:
     return NoLimit(rules) if isinstance(rules, Spot) else Limit(rules)
 
 
-def _exact(chips: float) -> Fraction:
-    return Fraction(str(chips))
+def _afforded(stack: Chips | None, total: Chips) -> Chips:
+    return total if stack is None else min(total, stack)
+
+
+def _without_all_ins(table: Table) -> Table:
+    """A player who is all in gets no turn."""
+    if table.turns and table.put[table.player] == table.stack:
+        return table._replace(player=1 - table.player, turns=int(table.put[0] != table.put[1]))
+    return table
+
+
+def _rounded(share: Fraction, chips: Chips) -> int:
+    """To the nearest chip, with a half going up."""
+    return (2 * share.numerator * chips + share.denominator) // (2 * share.denominator)
+
+
+def _exact(chips: float | Fraction) -> Chips:
+    """Whole numbers become ints, which are many times as fast as fractions."""
+    return int(chips) if chips == int(chips) else Fraction(str(chips))
