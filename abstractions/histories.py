@@ -52,6 +52,25 @@ class Place:
             raise InputError(f"Nobody acts {self._when()}: the hand is over.")
         return self.node
 
+    @property
+    def facing(self) -> bool:
+        """Whether there is a wager or a blind to call."""
+        return self.node.put[0] != self.node.put[1]
+
+    @property
+    def carried(self) -> float:
+        """What each player had in the pot before this round's blinds and bets."""
+        if not self.stage:
+            return self.betting.start
+        return float(self.betting.before[self.line]) + min(self.betting.roots[self.decision.root].put)
+
+    @property
+    def verbs(self) -> list[str]:
+        """Fold, check, call, bet or raise, for each action. The first wager on top of a blind is a raise."""
+        passive = ["fold", "call"] if self.facing else ["check"]
+        wager = "raise" if max(self.paid) > self.carried else "bet"
+        return passive + [wager] * (len(self.decision.actions) - len(passive))
+
     def action_number(self, action: str) -> int:
         """The position among the decision's actions of one as users type it."""
         words, actions = wagering(self.rules).words(action), self.decision.actions

@@ -1,6 +1,7 @@
 """Lays a game's locks over its tree: which hands they set apart, and which sequences they fix."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,11 +29,11 @@ class Locking:
     """Where locks overlap, the later one holds."""
 
     def __init__(self, rules: PokerRules) -> None:
-        self._rules = rules
+        self._rules, live = rules, cache(partial(possible, rules))
         self.fixed: list[Fixed] = []
         for number, lock in enumerate(rules.locks, 1):
             with place(f"Lock {number}"):
-                self.fixed.append(_understood(rules, lock))
+                self.fixed.append(_understood(rules, lock, live))
 
     def of(self, player: int, stage: int) -> list[Fixed]:
         return [
@@ -42,6 +43,14 @@ class Locking:
     def decisions(self, stage: int) -> set[tuple[int, int]]:
         """The player and the first slot of each decision of a round at which some hand is locked."""
         return {(p, each.where.decision.first) for p in (0, 1) for each in self.of(p, stage)}
+
+    def hands(self, history: str, board: int) -> NDArray[np.bool_]:
+        """Whether each hand of the deck is locked after a history, on the board of that number."""
+        locked = np.zeros(len(self._rules.deck.hands), bool)
+        for where, held, _ in self.fixed:
+            if where.history == history:
+                locked |= held[board]
+        return locked
 
     @property
     def partition(self) -> Partition:
@@ -55,13 +64,11 @@ class Locking:
             return np.zeros(0)
         vector = np.full(offsets[-1], FREE)
         for (betting, deal), start, stop in zip(boards, offsets[1:], offsets[2:], strict=False):
-            block, (cards, hands) = (
-                vector[start:stop].reshape(-1, deal.counts[player], betting.lines),
-                deal.examples(player),
-            )
+            block = vector[start:stop].reshape(-1, deal.counts[player], betting.lines)
+            cards, hands = deal.examples(player)
+            numbers = self._rules.deck.board_numbers(cards)
             for where, held, mix in self.of(player, deal.stage):
-                classes = held[self._rules.deck.board_numbers(cards), hands]
-                block[where.decision.slots, classes, where.line] = mix[:, None]
+                block[where.decision.slots, held[numbers, hands], where.line] = mix[:, None]
         return vector
 
     def _labels(self, player: int, stage: int) -> Ints:
@@ -79,12 +86,12 @@ class Locking:
         return labels
 
 
-def _understood(rules: PokerRules, lock: Lock) -> Fixed:
+def _understood(rules: PokerRules, lock: Lock, live: Callable[[int, int], NDArray[np.bool_]]) -> Fixed:
     deck, where = rules.deck, Place.find(rules, lock.history)
     mix = np.zeros(len(where.decision.actions))
     for action, probability in lock.strategy:
         mix[where.action_number(action)] += probability
-    held = possible(rules, where.decision.player, where.stage) & lock.members(deck)
+    held = live(where.decision.player, where.stage) & lock.members(deck)
     if lock.board is not None:
         board = deck.parse_board(lock.board)
         if len(board) != deck.length(where.stage):

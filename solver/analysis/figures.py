@@ -53,6 +53,7 @@ class Figures:
 
     def __init__(self, strategy: PokerStrategy, game: PokerGame) -> None:
         self._strategy, self._rounds, self._ranges = strategy, game.rounds, Ranges(game)
+        self.locking = game.locking
         self._classes, parents = game.class_maps(), self._ranges.parents
         self._rows = [list(map(_rows, self._classes[p], strategy.classes[p])) for p in (0, 1)]
         mixes = [list(map(_mixes, strategy.behaviour[p], self._rows[p])) for p in (0, 1)]

@@ -35,6 +35,7 @@ class Node:
         reach: the product of the player's own probabilities on the way here.
         share: the probability of holding the hand, given that play is here.
         reached: False where the player or the opponent comes here with it less than once in a million.
+        locked: whether a lock fixes the hand's play here.
         equity: wins and half of the ties against the opponent's range here, over all runouts.
         frequency, action_ev: with a column for each action.
     """
@@ -49,6 +50,7 @@ class Node:
     reach: Floats = field(repr=False)
     share: Floats = field(repr=False)
     reached: NDArray[np.bool_] = field(repr=False)
+    locked: NDArray[np.bool_] = field(repr=False)
     equity: Floats = field(repr=False)
     ev: Floats = field(repr=False)
     frequency: Floats = field(repr=False)
@@ -90,6 +92,7 @@ class Analysis:
             reach=sheet.reach[0, columns],
             share=share / share.sum(),
             reached=sheet.reached[0, columns],
+            locked=self._figures.locking.hands(place.history, number)[hands],
             equity=sheet.equity[0, columns],
             ev=sheet.ev[0, columns],
             frequency=sheet.frequency.T[columns],

@@ -1,5 +1,6 @@
 """The table of each player's first decision."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +64,7 @@ def _limit_table(strategy: PokerStrategy, opener: Place, replies: list[Reply]) -
     table.add_column("hand", style="bold")
     columns = [(opener, "opens")]
     for action, place in replies:
-        columns.append((place, f"{'facing' if _facing(place) else 'after'} a {_actions(opener)[action]}"))
+        columns.append((place, f"{'facing' if place.facing else 'after'} a {_actions(opener)[action]}"))
     for place, heading in columns:
         names = " ".join(name.rjust(WIDTH) for name in _actions(place))
         table.add_column(f"Player {place.decision.player + 1}\n{heading}\n{names}", justify="right")
@@ -104,15 +105,8 @@ def _spot_table(strategy: PokerStrategy, opener: Place, replies: list[Reply]) ->
     return table
 
 
-def _facing(place: Place) -> bool:
-    return place.paid[0] != place.paid[1]
-
-
-def _actions(place: Place) -> list[str]:
-    """In words. The first wager on top of a blind is a raise."""
-    raising = _facing(place) or (not place.stage and any(place.decision.put))
-    names = {"f": "fold", "c": "call" if _facing(place) else "check", "r": "raise" if raising else "bet"}
-    return [names.get(action, action) for action in place.decision.actions]
+def _actions(place: Place) -> Sequence[str]:
+    return place.decision.actions if isinstance(place.rules, Spot) else place.verbs
 
 
 def _mixes(strategy: PokerStrategy, place: Place) -> Floats:

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from abstractions import InputError, Spot
 from abstractions.betting import Decision, Ending
 from abstractions.cards import Board
 from abstractions.histories import Place
-from abstractions.locking import Locking
 from abstractions.wagers import wagering
 from solver.analysis.poker import Analysis
 from solver.play import Turn
 from solver.web.encoding import listed
 
 BY_HAND = "weight", "reach", "share", "equity", "ev", "frequency", "action_ev"
+KINDS = {"fold": "fold", "check": "call", "call": "call", "bet": "wager", "raise": "wager"}
 
 
 def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any]:
@@ -44,7 +42,7 @@ def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any
         return view | {"kind": "end", "folder": folder, "stake": min(place.paid)}
     node = analysis.node(place.history, deck.spell(board))
     figures = {name: listed(getattr(node, name)) for name in BY_HAND}
-    figures |= {"reached": node.reached.tolist(), "locked": _locked(place, board, node.hands)}
+    figures |= {"reached": node.reached.tolist(), "locked": node.locked.tolist()}
     decision = {"player": node.player, "actions": actions(place), "hands": node.hands}
     return view | {"kind": "decision"} | decision | figures
 
@@ -68,33 +66,15 @@ def trail(turns: Sequence[Turn], end: Place, board: Board) -> list[dict[str, Any
 
 def actions(place: Place) -> list[dict[str, Any]]:
     """Each action's `name` in histories, its `kind`, the words for it, and the history that it `leads` to."""
-    player, most, matched = place.decision.player, max(place.paid), _matched(place)
-    owed, described = most - place.paid[player], []
-    for number, name in enumerate(place.decision.actions):
-        after, note = place.after(number), ""
-        if name in ("f", "fold"):
-            kind, label = "fold", "fold"
-        elif name in ("c", "check", "call"):
-            kind, label = "call", f"call {owed:.10g}" if owed else "check"
-        else:
-            verb = name if name == "all-in" else "raise to" if most > matched else "bet"
-            kind, label = "wager", f"{verb} {after.paid[player] - matched:.10g}"
+    player, most, described = place.decision.player, max(place.paid), []
+    for number, (name, verb) in enumerate(zip(place.decision.actions, place.verbs, strict=True)):
+        after, kind, label, note = place.after(number), KINDS[verb], verb, ""
+        if verb == "call":
+            label = f"call {most - place.paid[player]:.10g}"
+        elif kind == "wager":
+            verb = name if name == "all-in" else verb.replace("raise", "raise to")
+            label = f"{verb} {after.paid[player] - place.carried:.10g}"
             if isinstance(place.rules, Spot):
                 note = f"{(after.paid[player] - most) / (2 * most):.0%} pot"
         described.append({"name": name, "kind": kind, "label": label, "note": note, "leads": after.history})
     return described
-
-
-def _locked(place: Place, board: Board, hands: Sequence[str]) -> list[bool]:
-    deck = place.rules.deck
-    number = deck.board_numbers(np.array(board, np.int64))
-    here = [held[number] for where, held, _ in Locking(place.rules).fixed if where.history == place.history]
-    names = {deck.hand_names[hand] for held in here for hand in np.flatnonzero(held).tolist()}
-    return [hand in names for hand in hands]
-
-
-def _matched(place: Place) -> float:
-    """What each player had in the pot before this round's blinds and bets."""
-    if not place.stage:
-        return place.betting.start
-    return float(place.betting.before[place.line]) + min(place.betting.roots[place.decision.root].put)

@@ -162,6 +162,22 @@ def test_a_locked_hand_shows_what_its_other_actions_are_worth():
     assert never.equity == pytest.approx([0.5] * 6)
 
 
+def test_the_locked_hands_are_marked_on_the_board_and_at_the_node_of_their_lock():
+    locks = [
+        Lock("check,check/", "AA", {"check": 1}, "2c4d7h9sJd"),
+        Lock("check,check/", "3s3h", {"check": 1}),
+    ]
+    analysis = solver.analyse(solver.Strategy.uniform(Game(replace(SPOT, board="2c4d7h9s", locks=locks))))
+
+    def locked(*where):
+        node = analysis.node(*where)
+        return set(itertools.compress(node.hands, node.locked))
+
+    assert locked() == set()
+    assert locked("check,check/", "2c4d7h9sJh") == {"3s3h"}
+    assert len(locked("check,check/", "2c4d7h9sJd")) == 7
+
+
 def test_a_long_run_of_mistakes_stays_finite():
     game = load("kuhn:cap=60")
     passive = [[not label.endswith(":r") for label in game.sequence_labels(player)] for player in (0, 1)]

@@ -1,0 +1,24 @@
+import pytest
+
+from abstractions import Rules, Spot
+from abstractions.histories import Place
+
+BLINDS = Rules(4, 2, 0.1, (0.2, 0.7), 2, blinds=(0.2, 0.1), first=(2, 1))
+TURN = Spot("2c4d7h9s", 61, 90, ["AA", "KK"], [20], ["all-in"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "history", "verbs", "carried"),
+    [
+        (BLINDS, "", "fold call raise", 0.1),
+        (BLINDS, "c", "check raise", 0.1),
+        (BLINDS, "rc/", "check bet", 0.5),
+        (BLINDS, "rc/rr", "fold call", 0.5),
+        (TURN, "check", "check bet", 30.5),
+        (TURN, "bet 20,call/", "check bet", 50.5),
+        (TURN, "bet 20,call/bet 20", "fold call raise", 50.5),
+    ],
+)
+def test_each_action_has_its_verb(rules, history, verbs, carried):
+    place = Place.find(rules, history)
+    assert (place.verbs, place.carried) == (verbs.split(), pytest.approx(carried))
