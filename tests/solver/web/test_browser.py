@@ -14,7 +14,7 @@ def fits(page):
 
 def test_a_line_is_explored_and_the_address_holds_it(visit, leduc):
     page = visit(leduc)
-    heading = page.locator("h2")
+    heading = page.locator("h2").first  # of whichever view is up: the certificate has two
     page.get_by_role("link", name="bet 2").click()
     expect(heading).to_contain_text("Player 2 to act")
     page.get_by_role("link", name="call 2").click()
