@@ -75,7 +75,7 @@ def test_a_river_card_leaves_three_pairs_of_aces(tmp_path):
 
 def test_a_history_is_made_of_whole_actions(tmp_path):
     strategy = solver.Strategy.uniform(Game(SPOT))
-    for typed in ("check,bet 2", "Check  bet2", "check / bet 2"):
+    for typed in ("check,bet 2", "Check  bet2", "check , BET 2"):
         found = {row["history"] for row in exported(tmp_path, strategy, history=typed)}
         assert found == {"check,bet 2", "check,bet 2,all-in"}
 
@@ -126,3 +126,12 @@ def test_a_threshold_leaves_locks_alone(tmp_path):
     rows = exported(tmp_path, solver.Strategy.uniform(Game(LOCKED)), history="bet 20", threshold=0.5)
     mix = [float(row["probability"]) for row in rows if (row["history"], row["hand"]) == ("bet 20", "KsKh")]
     assert mix == pytest.approx([1 / 3, 2 / 3, 0])
+
+
+@given(any_poker | locked_poker, seeds)
+def test_a_saddle_file_keeps_the_whole_game(tmp_path_factory, rules, seed):
+    strategy, path = random_strategy(Game(rules), seed), tmp_path_factory.mktemp("files") / "a.saddle"
+    strategy.save(path)
+    loaded = solver.load_strategy(path)
+    assert loaded.rules == rules
+    assert solver.evaluate(loaded) == solver.evaluate(strategy)

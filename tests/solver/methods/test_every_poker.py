@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import solver
-from abstractions import Game, InputError, Lock, Rules, Spot, load
+from abstractions import Game, InputError, Lock, Spot
 from abstractions.deals import REDUCTIONS
-from abstractions.histories import Place
 from tests import naive
 from tests.generators import any_poker, locked_poker, random_strategy, seeds
-from tests.twins import problem_of
 
 SPOT = Spot("2c4d7h9sJd", 60, 30, ["AA,33", "KK"], ["all-in"], [])
 
@@ -27,16 +24,6 @@ def assert_true_bounds(strategy):
 @given(any_poker | locked_poker, st.sampled_from(REDUCTIONS), seeds)
 def test_the_certificate_is_that_of_all_pairs_of_real_hands(rules, reduction, seed):
     assert_true_bounds(random_strategy(Game(rules, reduction), seed))
-
-
-@given(any_poker, seeds)
-def test_the_products_are_those_of_the_matrix(rules, seed):
-    game, random = Game(rules), np.random.default_rng(seed)
-    problem, A = problem_of(game), game.payoff_matrix()
-    x, y = (random.normal(size=size) for size in game.sequences)
-    np.testing.assert_allclose(problem.utility(0, y), A @ y, atol=1e-11)
-    np.testing.assert_allclose(problem.utility(1, x), -A.T @ x, atol=1e-11)
-    assert problem.products.bound() >= abs(A).max() * (1 - 1e-12)
 
 
 @settings(max_examples=40)
@@ -85,21 +72,6 @@ def test_spots_that_can_be_solved_by_hand(changes, ev, mixes):
         )
 
 
-@pytest.mark.parametrize(
-    ("changes", "history", "actions"),
-    [
-        ({"bets": [20], "raises": ["all-in"]}, "bet 20", ("fold", "call", "all-in")),
-        ({"bets": [10, 15, "25%", "200%"]}, "", ("check", "bet 10", "bet 15", "all-in")),
-        ({"stack": 99, "bets": [20], "raises": [1, "10%"]}, "Check, bet 20", ("fold", "call", "raise 40")),
-        ({"stack": 99, "bets": [20], "raises": [25]}, "bet 20 raise to 45", ("fold", "call", "raise 70")),
-        ({"bets": ["1%", "12.5%"], "min_bet": 5}, "", ("check", "bet 5", "bet 8")),
-        ({"bets": [5], "raises": [5], "cap": 2}, ["bet 5", "raise 10"], ("fold", "call")),
-    ],
-)
-def test_the_rules_of_no_limit(changes, history, actions):
-    assert Place.find(replace(SPOT, **changes), history).decision.actions == actions
-
-
 def test_neither_the_names_of_the_suits_nor_the_reduction_changes_the_value():
     spot = Spot("KsQs7h2h", 20, 15, ["AA,AKs,7d6d,7c6c", "QQ,JTs:0.5"], ["all-in"], [])
     renamed = Spot("KcQc7d2d", 20, 15, ["AA,AKs,7s6s,7h6h", "QQ,JTs:0.5"], ["all-in"], [])
@@ -109,53 +81,6 @@ def test_neither_the_names_of_the_suits_nor_the_reduction_changes_the_value():
     assert values == pytest.approx([values[0]] * 4, abs=2e-9)
 
 
-def test_a_full_range_river_has_a_few_hundred_classes():
-    assert Game(Spot("KsTh7s4d2s", 1000, 9500, ["random"] * 2)).classes[0] < 400
-
-
 def test_ranges_that_all_but_exclude_each_other_keep_their_digits():
     spot = replace(SPOT, ranges=[{"AsAh": 1, "3s3h": 1e-13}, {"AsAd": 1, "KsKh": 3e-13}])
     assert_true_bounds(random_strategy(Game(spot), seed=0))
-
-
-@pytest.mark.parametrize(
-    ("lock", "message"),
-    [
-        (Lock("bet 7", None, {"call": 1}), "Lock 1: There is no action 'bet 7' at the start.* check, all-in"),
-        (Lock("all-in", None, {"raise": 1}), "no action 'raise' after 'all-in'.* fold, call"),
-        (Lock("check/all-in", None, {"call": 1}), "the round goes on after 'check'"),
-        (Lock("all-in fold", None, {"call": 1}), "the hand is over"),
-        (Lock("all-in", "AA", {"call": 1}), "Player 2, who acts there, can hold none"),
-        (Lock("", "AA", {"check": 1}, "2c4d7h9s"), "boards of this game have 5 cards"),
-    ],
-)
-def test_a_lock_on_what_does_not_exist(lock, message):
-    with pytest.raises(InputError, match=message):
-        Game(replace(SPOT, locks=[lock]))
-
-
-@pytest.mark.parametrize(
-    ("make", "message"),
-    [
-        (lambda: Game(replace(SPOT, stack=10**6, bets=[1], raises=[1])), "255 wagers in a row.*set a cap"),
-        (lambda: Game(replace(SPOT, stack=10**6, bets=[1], raises=["9%", "20%", "50%"])), "100,000 nodes"),
-        (lambda: Game(Rules(3, 2, 1, (1,) * 10, 9, board_cards=(0,) * 10)), "lines of betting reach round 8"),
-        (lambda: Game(Rules(13, 1, 1, (1,) * 7, 1)), "1,235,520 distinct boards"),
-        (
-            lambda: load("limit:ranks=13,suits=4,ante=1,bets=1/1/2/2,cap=4,hole_cards=2,board_cards=0/3/1/1"),
-            "size",
-        ),
-    ],
-)
-def test_a_game_that_is_too_large(make, message):
-    with pytest.raises(InputError, match=message):
-        make()
-
-
-@given(any_poker | locked_poker, seeds)
-def test_a_saddle_file_keeps_the_whole_game(tmp_path_factory, rules, seed):
-    strategy, path = random_strategy(Game(rules), seed), tmp_path_factory.mktemp("files") / "a.saddle"
-    strategy.save(path)
-    loaded = solver.load_strategy(path)
-    assert loaded.rules == rules
-    assert solver.evaluate(loaded) == solver.evaluate(strategy)

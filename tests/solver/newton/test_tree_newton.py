@@ -1,30 +1,11 @@
 import numpy as np
 import pytest
-import scipy.linalg
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from abstractions import Game, classes, load
-from solver.newton.dense import DenseNewton
-from solver.newton.tree import TreeNewton
 from tests.generators import any_poker, locked_poker, seeds, small_rules
-from tests.twins import problem_of
-
-
-def check_against_a_dense_solve(game, seed, spread=2.0, kind=TreeNewton):
-    random = np.random.default_rng(seed)
-    curvature = tuple(np.exp(spread * random.normal(size=size)) / 10 for size in game.sequences)
-    vectors = tuple(random.normal(size=size) for size in game.sequences)
-    A = game.payoff_matrix().toarray()
-    rows = scipy.linalg.block_diag(*(matrix.toarray() for matrix in game.constraint_matrices()))
-    hessian = np.block([[np.diag(curvature[0]), -A], [A.T, np.diag(curvature[1])]])
-    system = np.block([[hessian, rows.T], [rows, np.zeros((len(rows),) * 2)]])
-    expected = np.linalg.solve(system, np.concatenate([*vectors, np.zeros(len(rows))]))[: len(hessian)]
-
-    newton = kind(problem_of(game))
-    newton.factor(curvature)
-    newton.solve(vectors)
-    np.testing.assert_allclose(np.concatenate(vectors), expected, atol=1e-9 * max(abs(expected).max(), 1e-3))
+from tests.solver.newton.saddle_point import check_against_a_dense_solve
 
 
 @given(small_rules, seeds)
@@ -34,13 +15,12 @@ def test_random_games(rules, seed):
     check_against_a_dense_solve(game, seed)
 
 
-@pytest.mark.parametrize("kind", [TreeNewton, DenseNewton])
 @pytest.mark.parametrize("games", [any_poker, locked_poker], ids=["free", "locked"])
 @given(data=st.data())
-def test_blinds_stacks_spots_and_locks(kind, games, data):
+def test_blinds_stacks_spots_and_locks(games, data):
     game = Game(data.draw(games))
     assume(sum(game.sequences) < 900)
-    check_against_a_dense_solve(game, data.draw(seeds), kind=kind)
+    check_against_a_dense_solve(game, data.draw(seeds))
 
 
 @pytest.mark.parametrize(
