@@ -55,7 +55,7 @@ class Place:
     @property
     def facing(self) -> bool:
         """Whether there is a wager or a blind to call."""
-        return self.node.put[0] != self.node.put[1]
+        return self.node.put[self.decision.player] < max(self.node.put)
 
     @property
     def carried(self) -> float:

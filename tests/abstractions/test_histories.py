@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from abstractions import Rules, Spot
@@ -11,6 +13,7 @@ TURN = Spot("2c4d7h9s", 61, 90, ["AA", "KK"], [20], ["all-in"])
     ("rules", "history", "verbs", "carried"),
     [
         (BLINDS, "", "fold call raise", 0.1),
+        (replace(BLINDS, first=(1, 1)), "", "check raise", 0.1),
         (BLINDS, "c", "check raise", 0.1),
         (BLINDS, "rc/", "check bet", 0.5),
         (BLINDS, "rc/rr", "fold call", 0.5),
