@@ -25,7 +25,9 @@ def require_type(name: str, value: object, kind: type | UnionType, cure: str) ->
     if not isinstance(value, kind):
         kinds = get_args(kind) if isinstance(kind, UnionType) else (kind,)
         wanted = " or ".join(each.__name__ for each in kinds)
-        raise InputError(f"`{name}` must be of type {wanted}, not {type(value).__name__}. {cure}")
+        found = type(value).__name__
+        found = f"{type(value).__module__}.{found}" if found == wanted else found
+        raise InputError(f"`{name}` must be of type {wanted}, not {found}. {cure}")
 
 
 @contextmanager

@@ -71,7 +71,9 @@ def open_input(path: FilePath, mode: str = "rb") -> Iterator[IO[Any]]:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {_cause(error)}. Check the path.") from None
     except UnicodeDecodeError:
-        raise InputError(f'{path} is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".') from None
+        raise InputError(
+            f'{path} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, as "CSV UTF-8").'
+        ) from None
 
 
 def _target(path: FilePath) -> Path:

@@ -113,4 +113,5 @@ class Game(ABC):
 
 
 def require_game(game: Game) -> None:
-    require_type("game", game, Game, 'Make one with abstractions.load, as in abstractions.load("leduc").')
+    cure = 'Make one as in abstractions.load("leduc"), abstractions.load("openspiel:NAME") or Game(rules).'
+    require_type("game", game, Game, cure)

@@ -30,7 +30,12 @@ def load(name: FilePath | Matrix, abstraction: Spec = "lossless", *, size_limit:
     a function that gives the bucket of a board and a hand. `size_limit` takes the place of the usual one.
     """
     kinds = str | os.PathLike | np.ndarray | list | tuple
-    require_type("name", name, kinds, 'Give one such as "leduc". For rules of your own, use Game(rules).')
+    require_type(
+        "name",
+        name,
+        kinds,
+        'Give one such as "leduc" or "openspiel:NAME". For rules of your own, use Game(rules).',
+    )
     if size_limit is not None and not (isinstance(size_limit, int | float | np.integer) and size_limit >= 1):
         raise InputError(f"The size limit must be a number from 1 up, not {size_limit!r}.")
     if isinstance(name, str | os.PathLike):

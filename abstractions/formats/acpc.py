@@ -103,9 +103,10 @@ def _number(word: re.Match[str], line: int) -> int:
 def _numbers(entries: dict[str, Entry], key: str, count: int, default: int | None = None) -> tuple[int, ...]:
     """The first `count` numbers of `key`. As for the dealer, `default` fills a short list."""
     if key not in entries and default is None:
-        raise InputError(
-            f"{key} is missing. Add a line such as {key} ={f' {max(RANGES[key][0], 1)}' * count}."
+        example = (
+            [int(key != "numBoardCards"), *[1] * (count - 1)] if RANGES[key][0] < 2 else [RANGES[key][0]]
         )
+        raise InputError(f"{key} is missing. Add a line such as {key} = {' '.join(map(str, example))}.")
     line, numbers = entries.get(key, Entry(0, []))
     if key == "numPlayers" and numbers and numbers[0] > 2:
         raise InputError(f"Line {line} says numPlayers = {numbers[0]}, but {TWO_PLAYERS}.")

@@ -18,7 +18,10 @@ def parse_libratus(text: str) -> Spot:
     """The file gives no bet sizes. Those that are usual for these endgames are the defaults of `Spot`."""
     sections = _sections(text)
     if missing := [key for key in KEYS if not sections.get(key)]:
-        raise InputError(f"It gives no {missing[0]}. {FORM}")
+        raise InputError(
+            f"It gives no {missing[0]}. {FORM} If it is another kind of game, give the file that kind's "
+            "suffix, such as .csv, .efg or .game."
+        )
     (stage,), (pot,) = (_numbers(sections, key, 1) for key in ("-round", "-pot"))
     reach = _numbers(sections, "-reach", 2 * HANDS)
     if pot % 2 or not 0 < pot <= 2 * STACK:

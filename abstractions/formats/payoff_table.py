@@ -11,6 +11,7 @@ import re
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,17 @@ SEPARATORS = "\t;|, "  # the comma comes late, because it may be a decimal mark
 
 # Wider than a number, so that a row of mistyped numbers is never taken for labels.
 _FIGURE = re.compile(r"[\W_]*+\d(?:[\W\d_]|e(?=[-+]?\d))*+|[-+]?(?:nan|inf|infinity)|#?n/?a|#\S+[!?]", re.I)
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.I)
+_MARGIN = re.compile(
+    r"(?:grand|row|col|column)?[ _.]*(tot|sum|min|max|av|mean)(?:als?|imum|ima|g|erage)?[.:]?", re.I
+)
+_SUMMARIES: dict[str, Any] = {
+    "tot": np.sum,
+    "sum": np.sum,
+    "min": np.min,
+    "max": np.max,
+    "av": np.mean,
+    "mean": np.mean,
+}
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -36,7 +47,9 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
     rows = ((line, cells[indent:]) for line, cells in _rows(text, separator))
     titles = [cells for _, cells in itertools.islice(rows, top)]
     first = next(rows)
-    headers = [cells for cells in titles if len(cells) >= max(len(first[1]) - 1, 2)]
+    if any({"player", "probability"} <= set(cells) for cells in titles):
+        raise InputError("This is an exported strategy, not a game. Give it to `saddle evaluate`.")
+    headers = [cells for cells in titles if len(cells) >= max(len(first[1]) - 1, 2) and cells[0] != "#"]
     if len(headers) > 1 and len(set(headers[-1][1:])) < len(set(headers[-2][1:])) == len(headers[-1]) - 1:
         headers.pop()  # a row of units, or a rule
     header = headers[-1] if headers else None
@@ -72,18 +85,21 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
         )
     matrix, columns = np.reshape(values, (-1, count)), header[-count:] if header else []
     if not header and len(matrix) > 1:
-        _refuse_numbering("top row", matrix[0], labelled)
+        _refuse_numbering("top row", matrix[0], labelled, square=len(matrix) == count + 1)
     if header and not labelled and count > 1:
         _refuse_numbering("first column", matrix[:, 0], True)
-    _refuse_totals("row", labels, matrix)
-    _refuse_totals("column", columns, matrix.T)
+    _refuse_margin("row", labels, matrix)
+    _refuse_margin("column", columns, matrix.T)
     return matrix_game(name, matrix, labels, columns, size_limit=size_limit)
 
 
-def _refuse_numbering(side: str, values: Floats, beside_labels: bool) -> None:
-    """pandas numbers from 0 even a table with no labels. People number from 1, if they label at all."""
+def _refuse_numbering(side: str, values: Floats, beside_labels: bool, square: bool = False) -> None:
+    """pandas numbers from 0 even a table with no labels. People number from 1, if they label at all.
+
+    `0,1` is so usual as payoffs that it counts only where the rest is `square`.
+    """
     start = values[0]
-    likely = (start == 0 and len(values) > 2) or (start == 1 and len(values) > 1 and beside_labels)
+    likely = (start == 0 and len(values) > 2 - square) or (start == 1 and len(values) > 1 and beside_labels)
     if likely and np.all(np.diff(values) == 1):
         raise InputError(
             f"The {side} counts from {start:g} to {values[-1]:g}, so it may hold labels and not payoffs. "
@@ -91,12 +107,15 @@ def _refuse_numbering(side: str, values: Floats, beside_labels: bool) -> None:
         )
 
 
-def _refuse_totals(side: str, labels: list[str], matrix: Floats) -> None:
-    if labels and _TOTAL.fullmatch(labels[-1]) and np.allclose(matrix[:-1].sum(axis=0), matrix[-1], 1e-3):
-        raise InputError(
-            f"The last {side}, {labels[-1]!r}, is the sum of the others. Remove it, or rename it if it is a "
-            "strategy."
-        )
+def _refuse_margin(side: str, labels: list[str], matrix: Floats) -> None:
+    """A total, or a textbook's row minima. The corner is left out, where two margins meet."""
+    if len(labels) > 1 and (margin := _MARGIN.fullmatch(labels[-1])):
+        summary, inner = _SUMMARIES[margin[1].lower()], matrix[:, : max(matrix.shape[1] - 1, 1)]
+        if np.allclose(summary(inner[:-1], axis=0), inner[-1], 1e-2):
+            raise InputError(
+                f"The last {side}, {labels[-1]!r}, is the {summary.__name__} of the others. Remove it, or "
+                "rename it if it is a strategy."
+            )
 
 
 def _separator(text: str) -> str:

@@ -48,7 +48,7 @@ def _document(text: str) -> dict[str, Any]:
         cause = str(error).replace("end of document", f"line {text.count(chr(10)) + 1}, where the file ends")
         raise InputError(
             f"This is not TOML: {cause[:200]}. Write key = value, with texts in straight quotes and lists in "
-            'brackets, as in bets = ["50%", 20].'
+            'brackets, as in game = "limit" and bets = [2, 4].'
         ) from None
     except RecursionError:
         raise InputError(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from abstractions import InputError
 from abstractions.files import check_writable
 from solver.cli import output
 from solver.cli.options import Base, SizeLimit, StrategyGame, StrategyName, check_not_input
@@ -42,6 +43,10 @@ def export(
     from solver.strategy.export import export as write
 
     strategy = named_strategy(name, game, base, size_limit)
+    if Path(out).name == strategy.name and Path(out).exists():
+        raise InputError(
+            f"--out {out} would overwrite the file of this strategy's game. Choose another name."
+        )
     with compile_notice(output.say):
         certificate = write(
             strategy, out, format=format, expand=expand, board=board, history=history, threshold=threshold

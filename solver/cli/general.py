@@ -41,6 +41,7 @@ def pure_facts(game: Game) -> list[output.Fact]:
         return []
     figure = units_of(game).figure
     return [
+        ("matrix", "{:,} rows by {:,} columns".format(*(count - 1 for count in game.sequences))),
         ("maxmin", f"{figure(pure['maxmin'])} is what player 1's best row guarantees"),
         ("minmax", f"{figure(pure['minmax'])} is the most that player 2's best column concedes"),
         ("saddle point", "yes: pure strategies are enough" if pure["saddle_point"] else "no"),

@@ -28,7 +28,9 @@ def search(
         str, Argument(metavar="GAME", help="An .efg file, or a name such as openspiel:tic_tac_toe.")
     ],
     method: Annotated[str, Option(metavar="NAME", help="alphabeta, minimax or mcts.")] = "alphabeta",
-    moves: Annotated[str, Option(metavar="A,B", help="Start after these moves: labels or numbers.")] = "",
+    moves: Annotated[
+        list[str] | None, Option(metavar="A,B", help="Start after these moves: labels or numbers.")
+    ] = None,
     depth: Annotated[int | None, Option(metavar="N", help="Look at most N moves ahead.")] = None,
     time_limit: Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")] = None,
     simulations: Annotated[
@@ -41,7 +43,8 @@ def search(
     """Find the best move in a game with nothing hidden."""
     import solver.search
 
-    state = solver.search.position(game, moves, size_limit=size_limit)
+    played = ",".join(filter(None, (part.strip(", ") for part in moves or ())))
+    state = solver.search.position(game, played, size_limit=size_limit)
     method = method.strip().lower()
     hint_due = depth is None and time_limit is None and method != "mcts"
 
@@ -74,7 +77,14 @@ def search(
             | {name: getattr(result, name) for name in figures}
         )
     else:
-        output.show_facts([("game", game), ("method", method), *_facts(state, result, line)])
+        output.show_facts(
+            [
+                ("game", game),
+                *[("after", played)] * bool(played),
+                ("method", method),
+                *_facts(state, result, line),
+            ]
+        )
     raise typer.Exit(Exit.INTERRUPTED if result.status == "interrupted" else Exit.DONE)
 
 

@@ -10,7 +10,11 @@ from typing import IO
 import numpy as np
 
 from abstractions import Game, InputError
+from abstractions.arrays import Floats
+from abstractions.general.game import GeneralGame
 from solver.strategy.general.filling import Filling
+from solver.strategy.general.sets import by_set, describe
+from solver.strategy.general.strategy import GeneralStrategy
 from solver.strategy.given import Given
 from solver.strategy.probabilities import formatted
 from solver.strategy.strategy import Strategy
@@ -33,15 +37,18 @@ def read(file: IO[str], given: Given) -> Strategy:
     if len(cells) != (needed := sum(len(sets.actions) for sets in translation.players)):
         raise InputError(
             f"The profile has {len(cells):,} probabilities, but {translation.game.name} has {needed:,} "
-            "actions. Check the game. A tree needs a behaviour profile, and not a mixed one."
+            "actions. Check the game, and for a tree that the profile is a behaviour one and not a mixed one."
         )
-    filling, probabilities = Filling(translation.players), map(_probability, cells)
+    filling, probabilities = Filling(translation.players), map(formatted, cells)
     for player, sets in enumerate(translation.players):
         for infoset, count in enumerate(sets.counts.tolist()):
             for action in range(count):
                 filling.add(player, infoset, action, next(probabilities))
-    # In a set that play never reaches, Gambit may print probabilities that sum to less than one.
-    return translation.strategy(filling.finish(short=True))
+    game = translation.game
+    behaviour = filling.finish(short=not isinstance(game, GeneralGame) or game.tree is not None)
+    if isinstance(game, GeneralGame) and game.tree is not None:
+        _require_whole_where_reached(game, behaviour)
+    return translation.strategy(behaviour)
 
 
 def _translate(subject: Game | Strategy) -> Translation:
@@ -54,8 +61,15 @@ def _translate(subject: Game | Strategy) -> Translation:
     return translation
 
 
-def _probability(cell: str) -> float:
-    """Gambit's exact methods print fractions."""
-    if fraction := re.fullmatch(r"\s*(\d{1,300})/([1-9]\d{0,300})\s*", cell):
-        return int(fraction[1]) / int(fraction[2])
-    return formatted(cell)
+def _require_whole_where_reached(game: GeneralGame, behaviour: list[Floats]) -> None:
+    """In a set that play never reaches, Gambit may print probabilities that sum to less than one."""
+    from solver.analysis.general import Flow  # which imports Numba
+
+    assert game.tree is not None
+    reached = Flow(game.tree, GeneralStrategy.mixing(game, behaviour)).reach > 1e-6
+    for player, sets in enumerate(game.players):
+        numbers = game.tree.infoset[reached & (game.tree.owner == player)]
+        sums = by_set(np.add, sets, behaviour[player])[numbers]
+        for number, total in zip(numbers[sums < 0.99], sums[sums < 0.99], strict=True):
+            where = describe(sets, player, number)
+            raise InputError(f"The probabilities of {where} sum to {total:.9g}. They must sum to one.")

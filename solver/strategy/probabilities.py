@@ -1,5 +1,7 @@
 """Probabilities as files and spreadsheets hold them."""
 
+import re
+
 from abstractions import InputError
 from abstractions.arrays import Floats
 
@@ -9,8 +11,10 @@ DECIMALS = range(2, 7)  # to which a spreadsheet may have rounded the probabilit
 
 
 def formatted(cell: str) -> float:
-    """A percentage, or a number with a decimal comma. No probability has a comma for thousands."""
+    """A percentage, a fraction, or a number with a decimal comma, which here never marks thousands."""
     text = cell.strip().replace(",", ".")
+    if fraction := re.fullmatch(r"(\d{1,300})/([1-9]\d{0,300})", text):
+        return int(fraction[1]) / int(fraction[2])
     try:
         return float(text[:-1]) / 100 if text.endswith("%") else float(text)
     except ValueError:

@@ -73,12 +73,22 @@ def test_one_row_or_column_is_a_matrix(read, text, matrix):
         ("id,a,b\n1,5,3\n2,0,4\n", "first column counts from 1 to 2"),
         ("a,2,2\nb,3,4\nTotal,5,6\n", "last row, 'Total', is the sum"),
         ("a,b,sum\n1,2,3\n", "last column, 'sum', is the sum"),
+        (",L,R,Row min\nT,3,-1,-1\nB,-2,1,-2\n", "last column, 'Row min', is the min"),
+        (",L,R\nT,3,-1\nB,-2,1\nCol max,3,1\n", "last row, 'Col max', is the max"),
+        ("L,R,Average\n3,-1,1\n-2,1,-0.5\n", "last column, 'Average', is the mean"),
+        ("0,1\n3,-1\n-2,1\n", "top row counts from 0 to 1"),
+        ("player,infoset,action,probability\n1,1,1,1\n", "an exported strategy"),
         ('1,"2\n3,4\n', "stray quote"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("text", ["0,1\n1,0\n", "# seed 3\n0 1\n1 0\n", "min,max\n0,1\n1,0\n"])
+def test_what_only_looks_like_labels_or_margins(read, text):
+    assert read(text).table().tolist() == [[0, 1], [1, 0]]
 
 
 def test_the_size_limit_counts_entries(read):

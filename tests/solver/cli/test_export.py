@@ -34,3 +34,11 @@ def test_a_threshold_shows_the_gap_of_what_it_wrote(saddle, gap):
 
 def test_a_bad_destination_is_refused_before_reading(saddle):
     assert saddle("export missing.saddle --out nowhere/leduc.csv").refused("no folder nowhere")
+
+
+def test_an_export_never_replaces_the_file_of_its_game(saddle, tmp_path):
+    matrix, solved = tmp_path / "hide.csv", tmp_path / "hide.saddle"
+    matrix.write_text("-2,1\n1,-1\n")
+    saddle(f"solve {matrix} --out {solved}")
+    assert "would overwrite the file of this strategy's game" in saddle(f"export {solved} --out {matrix}").err
+    assert matrix.read_text() == "-2,1\n1,-1\n"

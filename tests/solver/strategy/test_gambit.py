@@ -20,16 +20,22 @@ def test_gambits_own_output_is_read(tmp_path):
     game, path = load_text(tmp_path, PENNIES), tmp_path / "out"
     path.write_text("Compute Nash equilibria by solving a linear program\r\n\r\nNE,3/7,4/7,2/7,5/7\r\n")
     assert solver.evaluate(load_strategy(path, game)).gap < 1e-15
-    path.write_text("NE,3/4,0,0,0")
-    assert [mix.tolist() for mix in load_strategy(path, game).behaviour] == [[1, 1, 0], [1, 0.5, 0.5]]
     for text, message in (
         ("NE,1,1,1,0", "sum to 2"),
+        ("NE,0.4,0.4,1,0", "sum to 0.8"),
         ("NE,1,0,1", "3 probabilities"),
         ("NE,1,0,1,0\n" * 2, "2 profiles"),
     ):
         path.write_text(text)
         with pytest.raises(InputError, match=message):
             load_strategy(path, game)
+
+
+def test_a_set_that_play_never_reaches_may_sum_to_less_than_one(tmp_path):
+    game, path = load_text(tmp_path, BLUFF), tmp_path / "out"
+    path.write_text("NE,0,1,0,0,0,1,3/4,0,0")
+    first, second = load_strategy(path, game).behaviour
+    assert (first[3:5].tolist(), second[1:].tolist()) == ([0.5, 0.5], [1, 0, 0])
 
 
 @pytest.mark.parametrize("name", ["kuhn", "leduc", "openspiel:kuhn_poker"])
