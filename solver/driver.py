@@ -10,7 +10,7 @@ from abstractions import Game, InputError
 from abstractions.files import FilePath
 from abstractions.game import require_game
 from solver.checkpoint.identity import game_record, method_record
-from solver.checkpoint.keeping import Saved, Writer, check_options, require_resumable
+from solver.checkpoint.keeping import Saved, Writer, check_options, require_resumable, set_aside
 from solver.choice import Choice, choose, given_method
 from solver.evaluation import certify
 from solver.machine import parse_bytes
@@ -78,6 +78,9 @@ def solve(
             choice = dataclasses.replace(choice, resumed=resumed)
         writer = None
         if checkpoint is not None:
+            with ranks.together():
+                if ranks.leads:
+                    set_aside(checkpoint, resume)
             writer = Writer(checkpoint, checkpoint_every, game, choice.method, settings.gap)
         report = progress if progress and ranks.leads else lambda _: None
         report(Progress(choice, ()))

@@ -49,7 +49,7 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
     first = next(rows)
     if any({"player", "probability"} <= set(cells) for cells in titles):
         raise InputError("This is an exported strategy, not a game. Give it to `saddle evaluate`.")
-    headers = [cells for cells in titles if len(cells) >= max(len(first[1]) - 1, 2) and cells[0] != "#"]
+    headers = [cells for cells in titles if len(cells) >= max(len(first[1]) - 1, 2)]
     if len(headers) > 1 and len(set(headers[-1][1:])) < len(set(headers[-2][1:])) == len(headers[-1]) - 1:
         headers.pop()  # a row of units, or a rule
     header = headers[-1] if headers else None
@@ -135,7 +135,7 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and (separator, cells[0]) != (" ", "#"):  # a comment, as numpy.savetxt writes it
                 yield reader.line_num, cells
     except csv.Error as error:
         raise InputError(

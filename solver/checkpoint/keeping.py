@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,20 @@ def check_options(path: FilePath | None, every: float | None, ranks: Ranks) -> N
             check_writable(path)
     elif every is not None:
         raise InputError("A time between checkpoints needs a file for them. Give --checkpoint FILE too.")
+
+
+def set_aside(path: FilePath, resume: FilePath | None) -> None:
+    """Gives a second name to a file that the solve will replace without going on from it."""
+    path = Path(path)
+    if not path.is_file() or (resume is not None and path.samefile(resume)):
+        return
+    kept = path.with_name(f"{path.name}.old")
+    try:
+        kept.unlink(missing_ok=True)
+        kept.hardlink_to(path)
+    except OSError:
+        raise InputError(f"{path} exists. Add --resume {path} to go on from it, or remove it.") from None
+    logging.getLogger("solver").warning("%s exists and is not being resumed. It is kept as %s.", path, kept)
 
 
 class Writer:

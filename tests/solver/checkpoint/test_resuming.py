@@ -171,3 +171,13 @@ def test_checkpoints_of_version_1_still_resume(method):
     assert (result.method, result.status, result.target) == (method, "converged", 1e-4)
     assert reports[0].choice.resumed[0] == 3 < result.iterations
     assert_brackets(result)
+
+
+def test_a_forgotten_resume_loses_no_work(tmp_path, caplog):
+    game, path = load("leduc"), tmp_path / "run"
+    solver.solve(game, "dcfr", max_iterations=20, checkpoint=path)
+    solver.solve(game, "dcfr", max_iterations=30, checkpoint=path, resume=path)
+    assert [each.name for each in tmp_path.iterdir()] == ["run"]
+    solver.solve(game, "dcfr", max_iterations=2, checkpoint=path)
+    assert "kept as" in caplog.text
+    assert solver.solve(game, max_iterations=0, resume=tmp_path / "run.old").iterations == 30
