@@ -72,7 +72,9 @@ def solve(
         saved = None if resume is None else Saved(resume, stack, game, method, ranks)
         if saved:
             method, settings = saved.method, dataclasses.replace(settings, gap=settings.gap or saved.gap)
-        choice = choose(game, method, settings, ranks)
+        # With a checkpoint, the time limit is that of one run in several.
+        whole = settings if checkpoint is None else dataclasses.replace(settings, time_limit=None)
+        choice = choose(game, method, whole, ranks)
         if saved:
             resumed = saved.number("run/iteration", 0), saved.number("run/seconds", 0.0)
             choice = dataclasses.replace(choice, resumed=resumed)

@@ -19,6 +19,7 @@ ONE_PROCESS = "Solve it in one process, without mpiexec."
 
 def require_splittable(game: Game, method: Method | None = None) -> None:
     """Refuses a game that no method can split, or that `method` cannot."""
+    how = ""
     if not isinstance(game, PokerGame):
         reason = f"only poker has boards that do not depend on one another. {ONE_PROCESS}"
     elif len(game.rounds) == 1:
@@ -26,10 +27,11 @@ def require_splittable(game: Game, method: Method | None = None) -> None:
     elif game.lossy:
         reason = f"the buckets of {game.abstraction} tie its boards together. {ONE_PROCESS}"
     elif method is not None and not method.splits(game):
+        how = " by this method"
         reason = f"the method {method.name} needs all of it in one process. Try --method dcfr."
     else:
         return
-    raise InputError(f"{game.name} cannot be split over ranks: {reason}")
+    raise InputError(f"{game.name} cannot be split over ranks{how}: {reason}")
 
 
 def require_alike(ranks: Ranks, job: dict[str, Any]) -> None:

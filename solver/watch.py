@@ -68,11 +68,11 @@ class Interrupt:
 
 @contextmanager
 def deferred_interrupt(terminable: bool = False, breaks: bool = True) -> Iterator[Interrupt]:
-    """Takes over Ctrl-C, and if `terminable` SIGTERM, unless the program has its own handlers."""
+    """Takes over Ctrl-C, and if `terminable` SIGTERM and SIGHUP, unless the program has its own handlers."""
     interrupt = Interrupt(breaks)
     usual: dict[int, Any] = {signal.SIGINT: signal.default_int_handler}
     if terminable:
-        usual[signal.SIGTERM] = signal.SIG_DFL
+        usual |= dict.fromkeys([signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)], signal.SIG_DFL)
     main = threading.current_thread() is threading.main_thread()
     ours = [number for number in usual if main and signal.getsignal(number) is usual[number]]
     for number in ours:

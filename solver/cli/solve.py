@@ -108,6 +108,8 @@ def solve(
         try:
             if result.checkpoint_iteration is not None:
                 output.say(f"Saved a checkpoint of iteration {result.checkpoint_iteration} to {checkpoint}.")
+            elif checkpoint is not None:
+                output.say(f"This run wrote no checkpoint. Any earlier {checkpoint} is as it was.")
             if out is not None:
                 result.strategy.save(out)
                 output.say(f"Saved the strategy to {out}.")

@@ -45,6 +45,11 @@ def load(path: FilePath) -> Strategy:
                 "as .csv or .json."
             )
         header = archive.json(HEADER)
+        if isinstance(header, dict) and header.get("format") == f"{FORMAT}-checkpoint":
+            raise InputError(
+                "This is a checkpoint. For its strategy, run `saddle solve GAME --resume FILE "
+                "--max-iterations 0 --out FILE.saddle`."
+            )
         with place(HEADER):
             require_version(header, FORMAT, VERSION)
             game = field(header, "game", dict)

@@ -181,3 +181,22 @@ def test_a_forgotten_resume_loses_no_work(tmp_path, caplog):
     solver.solve(game, "dcfr", max_iterations=2, checkpoint=path)
     assert "kept as" in caplog.text
     assert solver.solve(game, max_iterations=0, resume=tmp_path / "run.old").iterations == 30
+
+
+def test_the_time_limit_of_one_run_does_not_choose_the_method(tmp_path):
+    game, path = load("rhode-island:ranks=3"), tmp_path / "run"
+    assert solver.solve(game, gap=1e-6, time_limit=1e-3).method == "dcfr"
+    assert solver.solve(game, gap=1e-6, time_limit=1e-3, checkpoint=path).method == "ipm"
+    with pytest.raises(InputError, match="This is a checkpoint"):
+        solver.load_strategy(path)
+
+
+def test_a_lost_terminal_leaves_a_checkpoint(tmp_path):
+    def hang_up(progress):
+        if len(progress.history) == 3:
+            signal.raise_signal(signal.SIGHUP)
+
+    usual = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # which nohup would have changed
+    result = solver.solve(load("leduc"), "ipm", progress=hang_up, checkpoint=tmp_path / "run")
+    signal.signal(signal.SIGHUP, usual)
+    assert (result.status, result.checkpoint_iteration) == ("interrupted", result.iterations)
