@@ -88,8 +88,8 @@ class Limit(Wagering):
 
     def words(self, text: str) -> list[str]:
         names = {"fold": "f", "check": "c", "call": "c", "bet": "r", "raise": "r"}
-        found = re.findall(r"fold|check|call|bet|raise|[fcr](?=[fcr]*\b)|[^\s,/]+", text.lower())
-        return [names.get(word, word) for word in found]
+        found = re.findall(r"([fcr]+\b)|(fold|check|call|bet|raise|[^\s,/]+)", text.lower())
+        return [action for letters, word in found for action in letters or [names.get(word, word)]]
 
     def _opening(self, stage: int) -> tuple[tuple[Chips, Chips], int]:
         first, second = map(_exact, (0, 0) if stage else self._rules.blinds)

@@ -54,3 +54,8 @@ def test_no_limit_actions(change, history, actions):
 def test_blinds_are_live_and_a_short_stack_goes_all_in(history, player, actions, paid):
     place = Place.find(named_rules("leduc:blinds=2/1,first=2/1,stacks=50/8"), history)
     assert (place.decision.player, "".join(place.decision.actions), place.paid) == (player, actions, paid)
+
+
+@pytest.mark.parametrize("typed", ["crc/r", "C R C / R", "check,bet,call/bet", "check r call r", "crcr"])
+def test_a_limit_history_is_typed_in_letters_or_in_words(typed):
+    assert Place.find(named_rules("leduc"), typed).history == "crc/r"
