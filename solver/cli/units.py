@@ -30,7 +30,7 @@ class Units:
 
     def figure(self, payoff: float, fine: bool = False) -> str:
         style = "f" if 0.1 <= self.scale < 1e6 else "e"
-        return f"{payoff:+.{12 if fine else 9}{style}}"
+        return f"{payoff:+z.{12 if fine else 9}{style}}"
 
     def amount(self, payoff: float) -> str:
         return f"{payoff:.3g}{self.name}"
@@ -38,8 +38,8 @@ class Units:
     def ev(self, payoff: float) -> str:
         """What a payoff of a spot takes from the pot."""
         assert self.pot
-        ev = round(self.pot / 2 + payoff, 6) + 0.0  # which leaves no sign on a zero
-        return f"{ev:.6f}{self.name}, or {ev / self.pot:.2%} of the pot"
+        ev = self.pot / 2 + payoff
+        return f"{ev:z.6f}{self.name}, or {ev / self.pot:z.2%} of the pot"
 
     def also(self, payoff: float, sign: str = "") -> str:
         """What follows an amount: the same in the second measure."""
