@@ -31,10 +31,10 @@ def find_infosets(
             raise InputError(f"Row {faults[0]} of {name} (counting from 0) {problem}.")
 
     require_none(np.flatnonzero(lengths == 0), "is empty. Remove it")
+    locked = "A locked strategy writes such rows: solve that game from its own file"
     require_none(
         rows[np.abs(matrix.data) != 1],
-        "has an entry other than 1 and -1, so it is no information set. A locked strategy writes such rows: "
-        "solve that game from its own file",
+        f"has an entry other than 1 and -1, so it is no information set. {locked}",
     )
     signs = _oriented(matrix.data, rows, columns, lengths)
     counts = np.bincount(rows[signs > 0], minlength=height)
@@ -54,7 +54,7 @@ def find_infosets(
     actions, owners = columns[signs > 0], rows[signs > 0]
     row_of = np.full(width, -1)
     row_of[actions[::-1]] = owners[::-1]
-    require_none(owners[row_of[actions] != owners], "has an action that is in an earlier row too")
+    require_none(owners[row_of[actions] != owners], f"has an action that is in an earlier row too. {locked}")
     if (loose := np.flatnonzero(row_of < 0)).size:
         raise InputError(
             f"Column {loose[0]} of {name} (counting from 0) is an action in no row. Add its row."

@@ -71,7 +71,7 @@ def test_the_empty_sequence_may_be_left_out():
     [
         ({"E": [*E, [0] * 5]}, "Row 3 of E .* is empty"),
         ({"E": [*E, [0, 0, -0.25, 1, 0]]}, "Row 3 of E .* locked"),
-        ({"E": [*E, [0, 0, -1, 1, 0]]}, "Row 3 of E .* earlier row"),
+        ({"E": [*E, [0, 0, -1, 1, 0]]}, "Row 3 of E .* earlier row.* locked"),
         ({"E": [*E[:2], [0, -1, -1, 1, 1]]}, "Row 2 of E .* no information set"),
         ({"E": [*E[:2], [0, 0, 0, 1, 1]]}, "Row 2 of E .* no parent"),
         ({"E": [*E[:2], [0, 0, -1, 1, 0]]}, "Column 4 of E .* in no row"),
