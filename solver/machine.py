@@ -15,6 +15,7 @@ UNITS = "BKMGTP"
 
 # Python with NumPy, SciPy and Numba loaded, while the kernels compile.
 INTERPRETER_BYTES = 300_000_000
+SMALLER = "Try a smaller game: in poker, fewer ranks or bet sizes, a lower cap or the lossless abstraction."
 
 
 def cores() -> int:

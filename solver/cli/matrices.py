@@ -10,9 +10,7 @@ import abstractions
 from abstractions.files import check_writable
 from solver.cli import output
 from solver.cli.options import Abstraction, GameName, SizeLimit, check_not_input
-from solver.machine import INTERPRETER_BYTES, format_bytes, require_memory
-
-CURE = "Try a smaller game: in poker, fewer ranks, a lower cap or the lossless abstraction."
+from solver.machine import INTERPRETER_BYTES, SMALLER, format_bytes, require_memory
 
 
 def matrices(
@@ -28,11 +26,11 @@ def matrices(
     check_not_input(out, name)
     chosen, game = matrix_format(out), abstractions.load(name, abstraction, size_limit=size_limit)
     job = f"Writing the matrices of {game.name}"
-    require_memory(job, INTERPRETER_BYTES + memory_bytes(game), None, CURE)
+    require_memory(job, INTERPRETER_BYTES + memory_bytes(game), None, SMALLER)
     size, free = chosen.file_bytes(game), shutil.disk_usage(Path(out).resolve().parent).free
     if size > free:
         raise abstractions.InputError(
-            f"{job} needs about {format_bytes(size)} of disk, but {format_bytes(free)} is free. {CURE}"
+            f"{job} needs about {format_bytes(size)} of disk, but {format_bytes(free)} is free. {SMALLER}"
         )
     rows, columns = game.sequences
     output.say(f"{job}: A is {rows:,} by {columns:,}, with {game.nonzeros:,} nonzeros.")

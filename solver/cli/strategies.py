@@ -6,7 +6,7 @@ import abstractions
 from abstractions import Game, InputError
 from abstractions.errors import unknown
 from solver.footprint import footprint
-from solver.machine import require_memory
+from solver.machine import SMALLER, require_memory
 from solver.strategy.reading import load_strategy
 from solver.strategy.strategy import Strategy
 
@@ -30,5 +30,5 @@ def named_strategy(
 
 
 def uniform(game: Game) -> Strategy:
-    require_memory(f"A strategy of {game.name}", footprint(game), None, "Try a smaller game.")
+    require_memory(f"A strategy of {game.name}", footprint(game), None, SMALLER)
     return Strategy.uniform(game)
