@@ -12,6 +12,7 @@ from abstractions.errors import InputError
 
 RANKS = "23456789TJQKA"
 SUITS = "shdc"
+_PLAIN = str.maketrans("♠♥♦♣", SUITS, ",[]\ufe0f")
 
 Board = tuple[int, ...]
 
@@ -56,8 +57,8 @@ class Deck:
         return "".join(self.names[card] for card in cards)
 
     def parse(self, text: str) -> Board:
-        """The cards of a text such as `AsTd`, in any letter case, perhaps with spaces or commas between."""
-        letters = "".join(text.replace(",", " ").split()).lower().replace("10", "t")
+        """The cards of a text such as `AsTd`, in any letter case, perhaps with ♠, spaces, commas or [ ]."""
+        letters = "".join(text.translate(_PLAIN).split()).lower().replace("10", "t")
         names = [letters[i : i + 2] for i in range(0, len(letters), 2)]
         for name in names:
             if name not in self._numbers:
@@ -82,10 +83,14 @@ class Deck:
         cards, given = self.parse(text), len(self.shown)
         if len(cards) not in self._lengths:
             lengths = " or ".join(map(str, sorted(set(self._lengths))))
-            fault = "is too long" if len(cards) > self._lengths[-1] else "ends within a round"
+            fault = "is too long" if len(cards) > self._lengths[-1] else "is not whole"
             raise InputError(
                 f"The board {text[:40]!r} {fault}: the boards of this game have {lengths} cards. "
-                + (f"Try one such as {self._example()}." if self._lengths[-1] else "Leave the board out.")
+                + (
+                    f"Try one such as {self._example(cards)}."
+                    if self._lengths[-1]
+                    else "Leave the board out."
+                )
             )
         if set(cards[:given]) != set(self.shown):
             raise InputError(f"The board {text[:40]!r} must begin with {self.spell(self.shown)}.")
@@ -160,9 +165,8 @@ class Deck:
     def _keys(self, cards: Ints) -> Ints:
         return cards @ len(self) ** np.arange(cards.shape[-1])[::-1]
 
-    def _example(self) -> str:
-        others = (card for card in range(len(self)) if card not in self.shown)
-        return self.spell([*self.shown, *others][: self._lengths[-1]])
+    def _example(self, cards: Board) -> str:
+        return self.spell([*dict.fromkeys([*self.shown, *cards, *range(len(self))])][: self._lengths[-1]])
 
 
 def _sets(cards: int, size: int) -> Ints:

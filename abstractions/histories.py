@@ -74,6 +74,11 @@ class Place:
     def action_number(self, action: str) -> int:
         """The position among the decision's actions of one as users type it."""
         words, actions = wagering(self.rules).words(action), self.decision.actions
+        if "all-in" in actions:  # which may also be given by its chips
+            total = self.decision.children[-1].put[self.decision.player] - self._street_start()
+            words = [
+                "all-in" if word in (f"bet {total:.0f}", f"raise {total:.0f}") else word for word in words
+            ]
         if len(words) != 1 or words[0] not in actions:
             raise InputError(
                 f"There is no action {action[:40]!r} {self._when()}. The choices are {', '.join(actions)}."
@@ -82,6 +87,9 @@ class Place:
 
     def after(self, action: int) -> Self:
         return replace(self, node=self.decision.children[action])._settled()
+
+    def _street_start(self) -> float:
+        return min(self.betting.roots[self.decision.root].put)
 
     def _settled(self) -> Self:
         stage, line, node = self.stage, self.line, self.node

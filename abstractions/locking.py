@@ -96,7 +96,8 @@ def _understood(rules: PokerRules, lock: Lock, live: Callable[[int, int], NDArra
         board = deck.parse_board(lock.board)
         if len(board) != deck.length(where.stage):
             raise InputError(
-                f"The board has {deck.length(where.stage)} cards after {where.history!r}, not {len(board)}."
+                f"The board has {deck.length(where.stage)} cards at that node, not {len(board)}. Give the "
+                "history of a node in the round that you mean."
             )
         held &= (deck.boards(where.stage) == board).all(axis=1, keepdims=True)
     if not held.any():

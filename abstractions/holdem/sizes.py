@@ -40,9 +40,13 @@ class Sizes(Mapping[str, dict[str, tuple[Size, ...]]]):
     The most specific list holds, and `default` holds where there is none.
     """
 
-    def __init__(self, name: str, given: Any, default: tuple[str, ...]) -> None:
+    def __init__(self, name: str, given: Any, default: tuple[str, ...], river_only: bool = False) -> None:
         with place(name):
             lists = [(keys, _sizes(sizes)) for keys, sizes in _lists(given, ())]
+            if river_only and {key for keys, _ in lists for key in keys} & set(STREETS) == {"turn"}:
+                raise InputError(
+                    "Sizes are given for the turn, but the board has five cards. Give the river's."
+                )
             self._cells = {
                 cell: _most_specific(lists, cell, _sizes(default))
                 for cell in itertools.product(PLAYERS, STREETS)
@@ -99,6 +103,8 @@ def _most_specific(
 
 
 def _sizes(given: Any) -> tuple[Size, ...]:
+    if isinstance(given, str):  # a comma between digits may be a decimal mark, and is refused below
+        given = re.split(r"(?<!\d),|,(?!\d)", given)
     sizes = given if is_list(given) and not isinstance(given, Size) else [given]
     if len(sizes) > MAX_SIZES:
         raise InputError(f"A list may have {MAX_SIZES} sizes, not {len(sizes):,}.")
@@ -106,6 +112,11 @@ def _sizes(given: Any) -> tuple[Size, ...]:
 
 
 def _size(given: Any) -> Size:
+    if isinstance(given, float) and 0 < given <= 10:
+        raise InputError(
+            f"{given} is not a size: it may mean chips or pots. Write whole chips without a point, "
+            f'or "{100 * given:g}%".'
+        )
     if is_number(given, 1, MAX_CHIPS) and given == int(given):
         return Size(Fraction(0), int(given))
     text = str(given).strip().lower() if isinstance(given, str | Size) else ""

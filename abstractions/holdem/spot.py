@@ -52,11 +52,11 @@ class Spot:
     def __post_init__(self) -> None:
         object.__setattr__(self, "board", _board(self.board))
         checked = {
-            "pot": whole("pot", self.pot, 1, MAX_CHIPS),
-            "stack": whole("stack", self.stack, 0, MAX_CHIPS),
+            "pot": _chips("pot", self.pot, 1),
+            "stack": _chips("stack", self.stack, 0),
             "ranges": _ranges(self.ranges, self.deck),
-            "bets": Sizes("bets", self.bets, BETS),
-            "raises": Sizes("raises", self.raises, RAISES),
+            "bets": Sizes("bets", self.bets, BETS, self.rounds == 1),
+            "raises": Sizes("raises", self.raises, RAISES, self.rounds == 1),
             "cap": None if self.cap is None else whole("cap", self.cap, 0, MAX_CAP),
             "min_bet": whole("min_bet", self.min_bet, 1, MAX_CHIPS),
             "locks": checked_locks(self.locks, self.deck),
@@ -98,12 +98,20 @@ class Spot:
         return (self.raises if raising else self.bets)[PLAYERS[player]][STREETS[stage - self.rounds]]
 
 
+def _chips(name: str, value: Any, least: int) -> int:
+    try:
+        return whole(name, value, least, MAX_CHIPS)
+    except InputError as error:
+        cure = "Give the shorter stack." if is_list(value) else "For parts of a blind, count in hundredths."
+        raise InputError(f"{error} {cure}") from None
+
+
 def _board(text: str) -> str:
     require_type("board", text, str, 'Give cards such as "2c4d7h9sJd".')
     deck = Deck(RANKS, len(SUITS))
     with place("board"):
         cards = deck.parse(text)
-    if len(cards) > 5:
+    if not 0 < len(cards) <= 5:
         raise InputError(f"The board has {len(cards)} cards. Give four for a turn spot, or five for a river.")
     if len(cards) < 4:
         what = "A flop" if len(cards) == 3 else f"A board of {len(cards)} cards"
@@ -128,7 +136,9 @@ def _ranges(given: Any, deck: Deck) -> tuple[tuple[float, ...], ...]:
         with place(f"Player {player}'s range"):
             weight = range_weights(each, deck)
             if not weight.any():
-                raise InputError('It is empty. Name some hands, such as "TT+,AKs", or "random" for all.')
+                raise InputError(
+                    'It is empty, or all its weights are 0. Name hands such as "TT+,AKs", or "random".'
+                )
             if not weight[live].any():
                 raise InputError(
                     f"It is empty, as each hand has a card of the board {deck.spell(deck.shown)}."

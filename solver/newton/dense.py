@@ -23,7 +23,7 @@ from solver.problem import PLAYERS, Plans, Problem
 Pair: TypeAlias = Sequence[Floats]  # a vector over each player's classes
 
 LEAST_CLASSES = 40  # below this, the calls from Python would cost more than half-empty registers do
-LEAST_THREADED = 150  # classes
+LEAST_THREADED = 400  # classes. Smaller blocks gain little from threads, and lose much on a busy machine
 
 
 class DenseNewton:

@@ -40,7 +40,7 @@ def test_the_most_specific_sizes_hold():
     [
         ({"board": "2c4d7h2c"}, "repeats a card"),
         ({"board": "2c4d7h"}, "A flop is too large.* 2,352 runouts.* four board cards"),
-        ({"board": ""}, "too large"),
+        ({"board": ""}, "has 0 cards"),
         ({"board": "2c4d7h9sJdQd"}, "has 6 cards"),
         ({"pot": 0}, "pot must be"),
         ({"stack": 2.5}, "stack must be a whole number"),

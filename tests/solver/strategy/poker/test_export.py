@@ -139,7 +139,7 @@ def test_a_threshold_gives_the_certificate_of_what_was_written(tmp_path, thresho
         ("a.xlsx", {}, r"\.csv or \.json"),
         ("nowhere/a.csv", {}, "no folder"),
         ("a.csv", {"board": "As"}, "'As'.*not a card"),
-        ("a.csv", {"board": "KsQs"}, "too long.*such as Js"),
+        ("a.csv", {"board": "KsQs"}, "too long.*such as Ks"),
         ("a.csv", {"history": "rrr"}, "no action 'r' after 'rr'.*choices are f, c"),
         ("a.csv", {"history": "rf"}, "begins with 'rf'. Try one such as"),
         ("a.csv", {"board": "", "history": "cc/"}, "on the board ''"),
