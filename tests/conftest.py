@@ -15,3 +15,10 @@ settings.load_profile("saddle")
 
 # A shell makes background jobs ignore Ctrl-C, and the tests of interrupts need it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Repeats the reasons that must not be missed. Only this file is sure to be read by the main process."""
+    reasons = {report.longrepr[-1] for report in terminalreporter.stats.get("skipped", [])}
+    for reason in sorted(reason for reason in reasons if "SKIPPED" in reason):
+        terminalreporter.write_line(reason.removeprefix("Skipped: "), yellow=True, bold=True)

@@ -20,11 +20,6 @@ OFFLINE = (
 )
 
 
-def pytest_terminal_summary(terminalreporter):
-    if any(NO_BROWSER in str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])):
-        terminalreporter.write_line(NO_BROWSER, yellow=True, bold=True)
-
-
 @pytest.fixture(scope="session")
 def leduc():
     return solver.solve(abstractions.load("leduc")).strategy
