@@ -32,6 +32,7 @@ def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any
         "history": place.history,
         "board": deck.spell(board),
         "pot": sum(place.paid),
+        "stacks": stacks(place),
         "trail": trail(turns, place, board),
     }
     latest = turns[-1].place if turns and not isinstance(place.node, Decision) else place
@@ -45,6 +46,15 @@ def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any
     figures |= {"reached": node.reached.tolist(), "locked": node.locked.tolist()}
     decision = {"player": node.player, "actions": actions(place), "hands": node.hands}
     return view | {"kind": "decision"} | decision | figures
+
+
+def stacks(place: Place) -> list[float] | None:
+    """What each player has left to bet. None where no stack limits the betting."""
+    rules = place.rules
+    whole = (rules.stack + rules.pot / 2,) * 2 if isinstance(rules, Spot) else rules.stacks
+    if whole is None:
+        return None
+    return [round(stack - paid, 9) for stack, paid in zip(whole, place.paid, strict=True)]
 
 
 def trail(turns: Sequence[Turn], end: Place, board: Board) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from solver.analysis.poker import Analysis
 from solver.play import Dealer, Sitting, Verdict
 from solver.web.encoding import listed
-from solver.web.poker import actions, trail
+from solver.web.poker import actions, stacks, trail
 
 MOST_SITTINGS = 100
 View = dict[str, Any]
@@ -65,6 +65,7 @@ def _view(sitting: Sitting) -> View:
         "board": deck.spell(hand.board),
         "board_size": sum(deck.board_cards),
         "paid": place.paid,
+        "stacks": stacks(place),
         "trail": trail(hand.turns, place, hand.board),
         "totals": {"hands": totals.hands, "won": totals.won, "lost": totals.lost, "error": totals.error},
     }

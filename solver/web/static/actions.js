@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { amount, negligible, percent } from "./format.js";
+import { losses } from "./hands.js";
 
 // Wagers darken with their size. Each tone also has its own pattern.
 const RAMPS = [[], [2], [1, 3], [1, 3, 5], [0, 2, 3, 5], [0, 1, 2, 3, 5], [0, 1, 2, 3, 4, 5]];
@@ -59,8 +60,7 @@ export function table(titles, rows) {
 }
 
 /** Each action's frequency and EV for one hand, and how far it falls short of the best. */
-export function actionTable(actions, { frequency, action_ev: values, chosen }) {
-  const best = Math.max(...values);
+export function actionTable(actions, { frequency, action_ev: values, loses = losses(values), chosen }) {
   const row = (action, at) =>
     h(
       at === chosen ? "tr.chosen" : "tr",
@@ -68,7 +68,7 @@ export function actionTable(actions, { frequency, action_ev: values, chosen }) {
       h("th", { scope: "row" }, swatch(action), action.label, at === chosen && h("span.tag", {}, "you")),
       h("td", {}, percent(frequency[at])),
       h("td", {}, amount(values[at])),
-      lossCell(best - values[at]),
+      lossCell(loses[at]),
     );
   return table(["Action", "Plays", "EV", "Loses"], actions.map(row));
 }

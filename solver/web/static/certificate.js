@@ -3,7 +3,7 @@
 import { figures, h, heading, note, svg } from "./dom.js";
 
 export function certificate({ facts, solve, certificate: { locked } }) {
-  const fact = ([name, text]) => [h("dt", {}, name), h("dd", {}, text)];
+  const fact = ([name, text]) => [h("dt", {}, name.replace(/^ev\b/, "EV")), h("dd", {}, text)];
   return h(
     "div.columns.even",
     {},

@@ -42,6 +42,7 @@ export function details(actions, cell, name, select) {
       ["Of range", percent(shown.share), "How likely the player is to hold it, given that play is here."],
     ]),
     actionTable(actions, shown),
+    !hand && note("An action's EV and loss are those of the combinations that take it, or of all if none does."),
     shown.locked &&
       h("p.warning", {}, `A lock fixes the play of ${hand ? "this hand" : "some or all of these"} here.`),
     !shown.reached &&

@@ -7,7 +7,7 @@ import { details } from "./details.js";
 import { h, heading, note } from "./dom.js";
 import { amount, chips, percent } from "./format.js";
 import { grid } from "./grid.js";
-import { cellsOf, handsOf, merged } from "./hands.js";
+import { cellsOf, handsOf, merged, nameIn } from "./hands.js";
 import { trail } from "./trail.js";
 
 const PLAYERS = ["Player 1", "Player 2"];
@@ -86,11 +86,17 @@ function decision(deck, node, here) {
       anchor.href = link({ ...positionOf(anchor.hash), hand });
     history.replaceState(null, "", link({ ...here, hand }));
   };
-  show(here.hand);
-  const cells = grid(deck, actions, layout, cellOf(here.hand), select);
+  const asked = nameIn(held, here.hand ?? "");
+  show(asked);
+  if (here.hand && !asked) {
+    const absent = `${PLAYERS[node.player]} has no ${here.hand.slice(0, 12)} here, so another hand is shown.`;
+    side.prepend(h("p.warning", { role: "status" }, absent));
+  }
+  const cells = grid(deck, actions, layout, cellOf(asked), select);
   cells.addEventListener("click", () => side.querySelector("table").scrollIntoView({ block: "nearest" }));
 
-  const facts = `pot ${chips(node.pot)} · EV ${amount(range.ev)} · equity ${percent(range.equity)}`;
+  const stack = node.stacks ? ` · stack ${chips(node.stacks[node.player])}` : "";
+  const facts = `pot ${chips(node.pot)}${stack} · EV ${amount(range.ev)} · equity ${percent(range.equity)}`;
   return [
     h(
       "div.turn",
@@ -109,7 +115,10 @@ function decision(deck, node, here) {
         cells,
         note(
           "Bars follow the buttons' order. ",
-          `${deck.hole === 1 ? "The line under a bar" : "A bar's height"} is how much of the hand gets here. `,
+          deck.hole === 1
+            ? "The line under a bar is how much of the hand gets here. "
+            : "The more of a hand gets here, the taller its bar. ",
+          range.locked && "Underlined hands are locked. ",
           h("span.with-ev", {}, "Small figures are EVs."),
         ),
       ),

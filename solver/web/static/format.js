@@ -20,8 +20,14 @@ export function amount(payoff, digits = places()) {
 /** The same in few characters. */
 export const brief = (payoff) => amount(payoff, places(10 * Math.max(Math.abs(payoff), unit)));
 
+const THOUSANDS = new Intl.NumberFormat("en", { notation: "compact" });
+
+/** The same within a cell of the grid, where 1702 is 1.7k. */
+export const compact = (payoff) =>
+  Math.abs(payoff) < 999.5 ? brief(payoff) : THOUSANDS.format(payoff).replace("K", "k").replace("-", "−");
+
 export const chips = (count) =>
-  count.toLocaleString("en", { maximumSignificantDigits: 10 }).replace("-", "−");
+  count.toLocaleString("en", { maximumSignificantDigits: 10, useGrouping: false }).replace("-", "−");
 
 export const signed = (payoff, write = amount) =>
   (payoff > 0 && write(payoff) !== "0" ? "+" : "") + write(payoff);

@@ -3,7 +3,7 @@
 import { bar, inWords } from "./actions.js";
 import { spelled, spoken } from "./cards.js";
 import { h, withArrows } from "./dom.js";
-import { brief } from "./format.js";
+import { compact } from "./format.js";
 
 /** `select(name)` hears of the cell that is clicked, or reached by the keys. */
 export function grid(deck, actions, { columns, cells }, selected, select) {
@@ -11,7 +11,8 @@ export function grid(deck, actions, { columns, cells }, selected, select) {
   const draw = (cell) => {
     const name = h("b", {}, single ? spelled(cell.name) : cell.name);
     if (!cell.hands.length) return h("span.cell.absent", { "aria-hidden": "true" }, name);
-    const words = `${single ? spoken(cell.name) : cell.name}: ${inWords(actions, cell.frequency)}`;
+    const called = (single ? spoken(cell.name) : cell.name) + (cell.locked ? ", locked" : "");
+    const words = `${called}: ${inWords(actions, cell.frequency)}`;
     const choose = (event) => {
       event.currentTarget.parentNode
         .querySelector("[aria-pressed=true]")
@@ -21,10 +22,10 @@ export function grid(deck, actions, { columns, cells }, selected, select) {
     };
     const attributes = { title: words, "aria-label": words, "aria-pressed": String(cell === selected) };
     return h(
-      cell.presence < 0.001 ? "button.cell.unreached" : "button.cell",
+      `button.cell${cell.presence < 0.001 ? ".unreached" : ""}${cell.locked ? ".locked" : ""}`,
       { ...attributes, "data-hand": cell.name, "--reach": cell.presence, onclick: choose, onfocus: choose },
       name,
-      h("small", {}, brief(cell.ev)),
+      h("small", {}, compact(cell.ev)),
       bar(actions, cell.frequency, { numbered: single }),
     );
   };

@@ -5,13 +5,20 @@ import { sum } from "./format.js";
 
 const FIELDS = ["weight", "reach", "reached", "locked", "share", "equity", "ev", "frequency", "action_ev"];
 
+// Less than this is shown as "<0.1%", and is mostly the trace that a solver leaves.
+const LEAST_PLAYED = 0.0005;
+
+export const losses = (values) => values.map((value) => Math.max(...values) - value);
+
 export const handsOf = (node) =>
   node.hands.map((name, row) => ({
     name,
     ...Object.fromEntries(FIELDS.map((field) => [field, node[field][row]])),
+    loses: losses(node.action_ev[row]),
   }));
 
-/** Several hands as one, each counted by how likely it is to be held here. */
+/** Several hands as one, each counted by how likely it is to be held here.
+ * An action's figures are those of the hands that take it, or of all if hardly any does. */
 export function merged(name, hands) {
   const by = (field) => {
     const total = sum(hands.map((hand) => hand[field]));
@@ -19,7 +26,11 @@ export function merged(name, hands) {
   };
   const share = sum(hands.map((hand) => hand.share));
   const mean = by(share > 0 ? "share" : "weight");
-  const byAction = (field) => hands[0][field].map((_, at) => mean((hand) => hand[field][at]));
+  const frequency = hands[0].frequency.map((_, at) => mean((hand) => hand.frequency[at]));
+  const byAction = (field) =>
+    frequency.map((played, at) =>
+      mean((hand) => hand[field][at] * (played < LEAST_PLAYED ? 1 : hand.frequency[at] / played)),
+    );
   return {
     name,
     hands,
@@ -31,8 +42,9 @@ export function merged(name, hands) {
     presence: sum(hands.map((hand) => hand.weight * hand.reach)) / hands.length,
     equity: mean((hand) => hand.equity),
     ev: mean((hand) => hand.ev),
-    frequency: byAction("frequency"),
+    frequency,
     action_ev: byAction("action_ev"),
+    loses: byAction("loses"),
   };
 }
 
@@ -59,6 +71,15 @@ export function cellsOf(deck, hands) {
   const most = Math.max(...held.map((cell) => cell.presence));
   for (const cell of held) cell.presence = most ? cell.presence / most : 0;
   return { columns: across.length, cells };
+}
+
+/** The name of the cell or hand that `text` spells, in either order and any letter case. */
+export function nameIn(cells, text) {
+  const key = (name) => {
+    const lower = name.toLowerCase();
+    return String((lower.length === 4 ? split(lower) : [...lower]).sort());
+  };
+  return cells.flatMap((cell) => [cell, ...cell.hands]).find(({ name }) => key(name) === key(text))?.name;
 }
 
 function cellName(hand) {

@@ -17,7 +17,8 @@ function introduce(game) {
   setUnit(game.unit);
   document.title = `${game.name} · Saddle`;
   byId("name").textContent = game.name;
-  byId("gap").textContent = `exploitability ${Object.fromEntries(game.facts).exploitability}`;
+  const measure = game.certificate.locked ? "exploitability of the locked game" : "exploitability";
+  byId("gap").textContent = `${measure} ${Object.fromEntries(game.facts).exploitability}`;
   byId("to-play").hidden = !game.deck;
   return game;
 }

@@ -46,7 +46,7 @@ async function resume() {
 }
 
 function table(deck, state, send) {
-  const { key, hand, turn, seat, result, paid } = state;
+  const { key, hand, turn, seat, result, paid, stacks } = state;
   const names = seat ? ["Strategy", "You"] : ["You", "Strategy"];
   const blanks = (count, selector) => Array.from({ length: count }, () => h(selector));
   const hidden = h(
@@ -60,7 +60,13 @@ function table(deck, state, send) {
       {},
       h("p", {}, h("b", {}, names[at]), h("small", {}, `player ${at + 1}`)),
       held,
-      h("p", {}, h("b", {}, chips(paid[at])), h("small", {}, "in the pot")),
+      h(
+        "p",
+        {},
+        h("b", {}, chips(paid[at])),
+        h("small", {}, "in the pot"),
+        stacks && h("small", {}, `stack ${chips(stacks[at])}`),
+      ),
     );
   const board = split(state.board);
   const wagers = state.actions.filter((action) => action.kind === "wager").map((action) => action.name);

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 import solver
-from abstractions import Game, Rules, Spot
+from abstractions import Game, Lock, Rules, Spot
 from solver import Strategy
 from tests.general_games import efg_game
 
@@ -85,6 +85,34 @@ def test_hold_em_has_the_grid_and_its_combinations_on_a_phone(visit):
     assert len(set(looks)) == 5 and fits(page)  # by pattern, without the colours
     page.get_by_role("link", name="Certificate").click()
     expect(page.locator("main")).to_contain_text("no record of a solve")
+
+
+def test_a_cell_whose_combinations_play_differently_loses_nothing_at_equilibrium(visit):
+    spot = Spot("2s4s7s9hJd", 2000, 2000, ["KK", "T3s"], bets=["all-in"])
+    strategy = solver.solve(Game(spot)).strategy
+    page = visit(strategy, "#explore?history=check&hand=3sTs")
+    expect(page.locator(".details h3 [data-card]")).to_have_count(2)
+    expect(page.locator("#hand-Ts3s")).to_have_attribute("aria-pressed", "true")
+    page.locator("[data-hand=T3s]").click()
+    rows = page.locator(".details > table tbody tr")
+    losses = [float(text) for text in rows.locator("td:last-child").all_inner_texts()]
+    assert len(losses) == 2 and max(losses) < 20  # though the flush would lose by checking
+    page.get_by_role("link", name="all-in").click()
+    expect(page.locator("h2")).to_contain_text("pot 4000 · stack 2000")
+    expect(page.get_by_role("status")).to_contain_text("Player 1 has no T3s here")
+    expect(page.locator(".cell.locked")).to_have_count(0)
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.locator(".own")).to_contain_text("stack 2000")
+
+
+def test_locks_are_marked_and_a_tap_brings_the_hand_into_view(visit):
+    locks = [Lock("", "AA", {"check": 1})]
+    page = visit(Strategy.uniform(Game(Spot("2c4d7h9sJd", 60, 30, ["AA,33", "KK"], locks=locks))))
+    expect(page.locator("#gap")).to_contain_text("of the locked game")
+    expect(page.locator(".cell.locked b")).to_have_text(["AA"])
+    page.set_viewport_size({"width": 375, "height": 667})
+    page.locator("[data-hand=AA]").click()
+    expect(page.locator(".details > table")).to_be_in_viewport(ratio=0.99)
 
 
 def test_several_cards_are_picked_before_the_first_round_of_a_short_deck(visit):
