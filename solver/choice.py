@@ -109,7 +109,10 @@ def _ipm_seconds(game: Game, gap: float) -> float:
 
 
 def _dcfr_seconds(game: Game, gap: float) -> float:
-    iterations = 1000 * (2e-5 * game.stakes / gap) ** 0.5
+    fineness = 2e-5 * game.stakes / gap
+    iterations = max(
+        1000 * fineness**0.5, 500 * fineness
+    )  # the gap falls like 1/t² at first, and then like 1/t
     if isinstance(game, GeneralGame):  # what is learnt at the end of a long line is slow to reach its start
         iterations *= max(1, sum(len(plex.blocks) for plex in game.treeplexes) / 20)
     return iterations * (3e-5 + products_for(game).seconds(game))

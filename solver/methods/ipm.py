@@ -27,7 +27,7 @@ SIGMA = 0.25  # each step aims at this share of μ
 LONGEST_STEP = 0.93
 GENERAL_PACE = 0.12, 0.98  # those two in a general game, where this saves a fifth of the iterations
 LARGEST_CHANGE = 2.5  # the 4-norm mean of dx/x in one step, which grows when whole subtrees move
-MOST_GROWTH = 1.25  # of Σ x∘s in a step. Beyond it, holding back has done harm, and the step is shortened
+MOST_GROWTH = 2.0  # of Σ x∘s in a step. Beyond it, holding back has done harm, and the step is shortened
 SHORTENING = 0.6 ** np.arange(6)
 FIRST_GAP = 0.3  # of the stakes: what the first slacks add to each player's bound
 

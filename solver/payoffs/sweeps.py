@@ -44,7 +44,8 @@ class SweepProducts:
 
     @staticmethod
     def seconds(game: PokerGame) -> float:
-        return 1e-9 * (sum(_nanoseconds(game)) + sum(game.sequences))
+        threads = min(len(game.deals.rounds[-1]), 2)
+        return 3e-9 / threads * (sum(_nanoseconds(game)) + sum(game.sequences))
 
 
 def _nanoseconds(game: PokerGame) -> list[float]:

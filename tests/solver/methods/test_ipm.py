@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 from hypothesis import given
 
 import solver
-from abstractions import Game, load
+from abstractions import Game, Spot, load
 from tests import naive
 from tests.generators import small_rules
 from tests.known import VALUES, assert_brackets
@@ -48,3 +49,12 @@ def test_rounding_ends_in_a_stall_with_the_best_strategy(name):
     assert result.status == "stalled"
     assert result.gap < 1e-9
     assert_brackets(result)
+
+
+@pytest.mark.parametrize("seed", [2, 28])
+def test_deep_stacks_do_not_undo_its_progress(seed):
+    """Without taking steps back, these need about 50 iterations."""
+    random = np.random.default_rng(seed)
+    ranges = [random.random(1326) ** 8 * (random.random(1326) < 0.03) for _ in range(2)]
+    result = solver.solve(Game(Spot("4s8hTc9h2s", 500, 19750, ranges)), "ipm", gap=1e-6, max_iterations=36)
+    assert result.status == "converged"
