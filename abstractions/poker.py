@@ -117,6 +117,11 @@ class PokerGame(Game):
         """Player 1's hand classes in each round, over all its boards."""
         return self._classes(0)
 
+    @property
+    def most_classes(self) -> int:
+        """Of either player on any one deal."""
+        return max(max(deal.counts) for _, deal in self.boards())
+
     def _classes(self, player: int) -> tuple[int, ...]:
         return tuple(sum(deal.counts[player] for deal in level) for level in self.deals.rounds)
 

@@ -31,13 +31,15 @@ class DenseNewton:
         game = problem.game
         assert isinstance(game, PokerGame)
         self._root = _Grower(game, [tree.locks for tree in problem.trees]).chance(None, 0)
-        self._threads = problem.shards.threads if _side(game) >= LEAST_THREADED else 1
+        self._threads = problem.shards.threads if game.most_classes >= LEAST_THREADED else 1
         self._blas = ThreadpoolController()
 
     @staticmethod
     def suits(game: PokerGame) -> bool:
         """Whether the blocks are large, or of some size and with too few lines to fill a register."""
-        return _side(game) > (LEAST_CLASSES if 2 * game.rounds[-1].lines <= WIDTH else 4 * LEAST_CLASSES)
+        return game.most_classes > (
+            LEAST_CLASSES if 2 * game.rounds[-1].lines <= WIDTH else 4 * LEAST_CLASSES
+        )
 
     @staticmethod
     def memory(game: PokerGame, threads: int) -> int:
@@ -49,7 +51,7 @@ class DenseNewton:
         return 8 * (
             numbers
             + sum(2 * deal.counts[0] * deal.counts[1] for _, deal in game.boards())
-            + 40 * _side(game) ** 2
+            + 40 * game.most_classes**2
         )
 
     @staticmethod
@@ -123,11 +125,16 @@ class _Choice:
         ]
 
     def factor(self, curvature: Plans) -> Frame:
-        for k, (sequences, child) in enumerate(self._branches):
-            frame = child.factor(curvature)
-            diagonal(frame.squares[self._player])[:] += curvature[self._player][sequences]
-            total: Frame = self._merges[k - 1].factor(total, frame) if k else frame  # noqa: F821
+        total = self._frame(0, curvature)
+        for k, merge in enumerate(self._merges, 1):
+            total = merge.factor(total, self._frame(k, curvature))
         return total
+
+    def _frame(self, action: int, curvature: Plans) -> Frame:
+        sequences, child = self._branches[action]
+        frame = child.factor(curvature)
+        diagonal(frame.squares[self._player])[:] += curvature[self._player][sequences]
+        return frame
 
     def up(self, vectors: Plans) -> list[Floats]:
         me = self._player
@@ -185,10 +192,6 @@ class _Grower:
             for slot, child in enumerate(node.children, node.first)
         ]
         return _Choice(node.player, branches, self._locks[node.player])
-
-
-def _side(game: PokerGame) -> int:
-    return max(max(deal.counts) for _, deal in game.boards())
 
 
 def _merges(game: PokerGame) -> list[tuple[int, int, int, bool]]:

@@ -103,7 +103,7 @@ def _span(betting: Round) -> int:
 
 def _side(game: PokerGame) -> int:
     """The stride of the workspaces. An odd one spreads a column over the cache's sets."""
-    return max(max(deal.counts) for _, deal in game.boards()) | 1
+    return game.most_classes | 1
 
 
 def _scratch(game: PokerGame, programs: list[Program]) -> int:
