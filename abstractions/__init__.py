@@ -1,10 +1,10 @@
 """What a game is: cards, rules, betting, deals, hand classes and the sequence form."""
 
-from abstractions.errors import InputError
 from abstractions.game import Game
-from abstractions.holdem.spot import Spot
 from abstractions.loading import load
-from abstractions.locks import Lock
-from abstractions.rules import Rules
+from abstractions.poker.rules.limit import Rules
+from abstractions.poker.rules.locks import Lock
+from abstractions.poker.rules.spot import Spot
+from abstractions.support.errors import InputError
 
 __all__ = ["Game", "InputError", "Lock", "Rules", "Spot", "load"]

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from abstractions.checks import quote, require_keys
-from abstractions.errors import InputError, unknown
-from abstractions.holdem.spot import Spot
-from abstractions.rules import AUTO, Rules
+from abstractions.poker.rules.limit import AUTO, Rules
+from abstractions.poker.rules.spot import Spot
+from abstractions.support.checks import quote, require_keys
+from abstractions.support.errors import InputError, unknown
 
 GAMES = {
     "kuhn": Rules(ranks=3, suits=1, ante=1, bets=(1,), cap=1, top="K"),

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from abstractions.arrays import Floats, Ints, starts
-from abstractions.errors import require_type
+from abstractions.support.arrays import Floats, Ints, starts
+from abstractions.support.errors import require_type
 from abstractions.treeplex import Treeplex
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Game(ABC):
     seconds: float = 0.0
 
     def __new__(cls, *arguments: Any, **options: Any) -> "Game":
-        from abstractions.poker import PokerGame
+        from abstractions.poker.game import PokerGame
 
         return object.__new__(PokerGame if cls is Game else cls)
 

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abstractions.catalogue import named_rules
-from abstractions.errors import InputError, place, require_type
-from abstractions.files import FilePath, open_input
-from abstractions.formats import poker
+from abstractions.formats.poker import reading
 from abstractions.game import Game
-from abstractions.groupings.spec import Spec
-from abstractions.poker import PokerGame
+from abstractions.poker.buckets.spec import Spec
+from abstractions.poker.game import PokerGame
+from abstractions.support.errors import InputError, place, require_type
+from abstractions.support.files import FilePath, open_input
 
 Matrix: TypeAlias = NDArray[Any] | list[Any] | tuple[Any, ...]
 
@@ -56,10 +56,10 @@ def _in_openspiel(name: str) -> bool:
 
 def _poker_game(name: str, abstraction: Spec, size_limit: int | None) -> Game:
     path = Path(name)
-    if path.suffix.lower() in poker.SUFFIXES:
-        rules, name = poker.read_rules(path), path.name
+    if path.suffix.lower() in reading.SUFFIXES:
+        rules, name = reading.read_rules(path), path.name
     elif ":" not in path.name and (path.suffix or len(path.parts) > 1) and "=" not in name:
-        suffixes = ", ".join(GENERAL_SUFFIXES + poker.SUFFIXES)
+        suffixes = ", ".join(GENERAL_SUFFIXES + reading.SUFFIXES)
         raise InputError(
             f"Cannot tell the format of {name[:200]}. The name of a game's file ends in {suffixes}."
         )
@@ -70,7 +70,7 @@ def _poker_game(name: str, abstraction: Spec, size_limit: int | None) -> Game:
 
 def _general_game(name: str | Matrix, size_limit: int | None) -> Game:
     # These import SciPy, which is slow to start.
-    from abstractions.formats import efg, nfg, numpy_files, openspiel, payoff_table
+    from abstractions.formats.general import efg, nfg, numpy_files, openspiel, payoff_table
     from abstractions.general.from_matrix import matrix_game
 
     if not isinstance(name, str):

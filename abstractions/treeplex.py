@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from abstractions.arrays import Floats, Ints, Records, starts, table
+from abstractions.support.arrays import Floats, Ints, Records, starts, table
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from typing import NamedTuple
 
-from abstractions.betting import betting_rounds
+from abstractions.poker.betting.tree import betting_rounds
 
 
 class Stage(NamedTuple):

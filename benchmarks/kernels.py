@@ -18,12 +18,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import abstractions
 import solver
-from solver.kernels.lanes import WIDTH
-from solver.machine import cores
+from solver.kernels.simd.lanes import WIDTH
 from solver.newton.tree import TreeNewton
+from solver.parallel.machine import cores
+from solver.parallel.threads import Shards
 from solver.problem import Problem
 from solver.settings import Settings
-from solver.shards import Shards
 
 
 def race(alone, together, seconds=15):

@@ -23,9 +23,9 @@ from abstractions import Rules, load
 from solver.bench.environment import environment
 from solver.bench.report.document import Heading, Paragraph, Table
 from solver.bench.report.markdown import markdown
-from solver.cli.output import duration
-from solver.launcher import world
-from solver.machine import cores, format_bytes
+from solver.cli.display.output import duration
+from solver.parallel.launcher import world
+from solver.parallel.machine import cores, format_bytes
 
 GAPS = {"ipm": 1e-6, "dcfr": 0.05}
 LAYOUTS = (1, 1), (1, 2), (2, 1), (4, 1)  # ranks, and the threads of each

@@ -7,48 +7,48 @@ if TYPE_CHECKING:
     from solver.analysis.poker import Analysis as Analysis
     from solver.analysis.poker import Node as Node
     from solver.analysis.poker import analyse as analyse
-    from solver.certificate import Certificate as Certificate
-    from solver.driver import solve as solve
-    from solver.evaluation import evaluate as evaluate
-    from solver.exploitation import Response as Response
-    from solver.exploitation import exploit as exploit
+    from solver.driver.result import Result as Result
+    from solver.driver.solving import solve as solve
+    from solver.evaluation.bounds import evaluate as evaluate
+    from solver.evaluation.certificate import Certificate as Certificate
+    from solver.evaluation.exploitation import Response as Response
+    from solver.evaluation.exploitation import exploit as exploit
+    from solver.evaluation.winnings import Winnings as Winnings
+    from solver.evaluation.winnings import match as match
+    from solver.formats.policies import from_openspiel as from_openspiel
+    from solver.formats.policies import to_openspiel as to_openspiel
+    from solver.formats.reading import load_strategy as load_strategy
+    from solver.formats.writing import export as export
     from solver.methods import named_method as named_method
     from solver.methods.base import Method as Method
     from solver.methods.base import Stalled as Stalled
     from solver.problem import Problem as Problem
     from solver.problem import payoff_operator as payoff_operator
-    from solver.result import Result as Result
-    from solver.strategy.export import export as export
-    from solver.strategy.policies import from_openspiel as from_openspiel
-    from solver.strategy.policies import to_openspiel as to_openspiel
-    from solver.strategy.reading import load_strategy as load_strategy
     from solver.strategy.strategy import Strategy as Strategy
-    from solver.winnings import Winnings as Winnings
-    from solver.winnings import match as match
 
 # Names are imported on first use, so that `saddle --help` does not wait for Numba.
 _HOMES = {
     "Analysis": "analysis.poker",
-    "Certificate": "certificate",
+    "Certificate": "evaluation.certificate",
     "Method": "methods.base",
     "Node": "analysis.poker",
     "Problem": "problem",
-    "Response": "exploitation",
-    "Result": "result",
+    "Response": "evaluation.exploitation",
+    "Result": "driver.result",
     "Stalled": "methods.base",
     "Strategy": "strategy.strategy",
-    "Winnings": "winnings",
+    "Winnings": "evaluation.winnings",
     "analyse": "analysis.poker",
-    "evaluate": "evaluation",
-    "exploit": "exploitation",
-    "export": "strategy.export",
-    "from_openspiel": "strategy.policies",
-    "load_strategy": "strategy.reading",
-    "match": "winnings",
+    "evaluate": "evaluation.bounds",
+    "exploit": "evaluation.exploitation",
+    "export": "formats.writing",
+    "from_openspiel": "formats.policies",
+    "load_strategy": "formats.reading",
+    "match": "evaluation.winnings",
     "named_method": "methods",
     "payoff_operator": "problem",
-    "solve": "driver",
-    "to_openspiel": "strategy.policies",
+    "solve": "driver.solving",
+    "to_openspiel": "formats.policies",
 }
 __all__ = list(_HOMES)
 

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from abstractions import Game
-from abstractions.arrays import Floats
 from abstractions.game import require_game
-from solver.kernels import treeplex
+from abstractions.support.arrays import Floats
+from solver.kernels.passes import treeplex
+from solver.parallel.threads import Shards
+from solver.parallel.trunk import Trunk
 from solver.payoffs import products_for
-from solver.shards import Shards
-from solver.trunk import Trunk
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 
 from abstractions import Game, InputError
-from solver.machine import cores
+from solver.parallel.machine import cores
 
 MAX_THREADS = 1024
 

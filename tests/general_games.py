@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from abstractions.formats import efg
+from abstractions.formats.general import efg
 
 HEADER = 'EFG 2 R "" { "One" "Two" } ""'
 

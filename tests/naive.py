@@ -252,7 +252,7 @@ def value_of_matrices(A, E, F):
 
 def policy_of(strategy):
     """The policy of a solver `Strategy`, read from its tables by their documented layout."""
-    from abstractions.betting import betting_rounds  # for the order of the tables alone
+    from abstractions.poker.betting.tree import betting_rounds  # for the order of the tables alone
 
     deck = strategy.rules.deck
     hands = {hand: number for number, hand in enumerate(deck.hand_names)}

@@ -3,8 +3,8 @@
 import numpy as np
 
 from abstractions import Game
+from solver.parallel.threads import Shards
 from solver.problem import Problem
-from solver.shards import Shards
 
 
 def problem_of(game):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from abstractions.arrays import Floats, Ints, starts
-from abstractions.errors import InputError
 from abstractions.general.tree import Infosets
+from abstractions.support.arrays import Floats, Ints, starts
+from abstractions.support.errors import InputError
 
 
 def find_infosets(

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import block_diag, csr_array
 
-from abstractions.errors import InputError
 from abstractions.general.game import GeneralGame
 from abstractions.general.scope import LARGEST_PAYOFF
 from abstractions.general.tree import Infosets
-from abstractions.limits import require_size
+from abstractions.support.errors import InputError
+from abstractions.support.limits import require_size
 
 
 def matrix_game(

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array
 
-from abstractions.arrays import Ints, starts
-from abstractions.errors import InputError
 from abstractions.general.game import GeneralGame
 from abstractions.general.tree import LEAF, GameTree, Infosets, along_paths
+from abstractions.support.arrays import Ints, starts
+from abstractions.support.errors import InputError
 
 
 class ImperfectRecall(InputError):

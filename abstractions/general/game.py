@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from abstractions.arrays import Floats, starts
-from abstractions.errors import InputError
 from abstractions.game import Game
 from abstractions.general.layout import inverse, lay_out
 from abstractions.general.scope import LARGEST_PAYOFF
 from abstractions.general.tree import LEAF, GameTree, Infosets
+from abstractions.support.arrays import Floats, starts
+from abstractions.support.errors import InputError
 from abstractions.treeplex import Treeplex
 
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from abstractions.arrays import Ints, starts
-from abstractions.errors import InputError
 from abstractions.general.tree import Infosets
+from abstractions.support.arrays import Ints, starts
+from abstractions.support.errors import InputError
 from abstractions.treeplex import BLOCK, DECISION, ENTRY, Treeplex
 
 

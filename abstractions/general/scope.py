@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from abstractions.arrays import Floats
-from abstractions.errors import InputError
+from abstractions.support.arrays import Floats
+from abstractions.support.errors import InputError
 
 LARGEST_PAYOFF = 1e300  # leaves room for sums and differences
 ROUNDING = 1e-5  # of a decimal written to six digits, with a margin

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from abstractions.arrays import Floats, Ints
+from abstractions.support.arrays import Floats, Ints
 
 CHANCE, LEAF = 2, 3  # owners of a node, after players 0 and 1
 NO_PARENT = -1

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from abstractions.arrays import Floats, Ints
-from abstractions.betting import Decision
-from abstractions.classes import IMPOSSIBLE
-from abstractions.poker import PokerGame
+from abstractions.poker.betting.tree import Decision
+from abstractions.poker.chance.classes import IMPOSSIBLE
+from abstractions.poker.game import PokerGame
+from abstractions.support.arrays import Floats, Ints
 from solver.analysis import passes
 from solver.analysis.ranges import Ranges
 from solver.strategy.poker.strategy import PokerStrategy

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from abstractions import InputError
-from abstractions.arrays import Floats, Ints, starts
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, along_paths
-from solver.evaluation import evaluate
+from abstractions.support.arrays import Floats, Ints, starts
+from solver.evaluation.bounds import evaluate
 from solver.strategy.general.sets import reaches, spread
 from solver.strategy.general.strategy import GeneralStrategy
 

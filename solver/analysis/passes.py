@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from abstractions.arrays import Floats, Ints
-from abstractions.betting import Decision, Ending, Round
+from abstractions.poker.betting.tree import Decision, Ending, Round
+from abstractions.support.arrays import Floats, Ints
 from abstractions.treeplex import ENTRY
 from solver.analysis.ranges import Ranges
 

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abstractions import InputError
-from abstractions.arrays import Floats
-from abstractions.cards import Board
-from abstractions.checks import is_list
-from abstractions.classes import IMPOSSIBLE
-from abstractions.errors import require_type
-from abstractions.histories import Place
-from solver import evaluation
+from abstractions.poker.betting.histories import Place
+from abstractions.poker.cards.deck import Board
+from abstractions.poker.chance.classes import IMPOSSIBLE
+from abstractions.support.arrays import Floats
+from abstractions.support.checks import is_list
+from abstractions.support.errors import require_type
 from solver.analysis.figures import VECTORS, Figures
-from solver.certificate import Certificate
+from solver.evaluation import bounds
+from solver.evaluation.certificate import Certificate
 from solver.strategy.poker.strategy import PokerStrategy
 from solver.strategy.strategy import Strategy, require_strategy
 
@@ -106,8 +106,8 @@ def analyse(strategy: Strategy, *, threads: int | None = None) -> Analysis:
     if not isinstance(strategy, PokerStrategy):
         raise InputError(f"Hands, equities and boards are of poker, which {strategy.name} is not.")
     game = strategy.game()
-    with evaluation.judging(game, [strategy], max(VECTORS, evaluation.VECTORS), threads) as problem:
-        certificate = evaluation.certify(problem, strategy)
+    with bounds.judging(game, [strategy], max(VECTORS, bounds.VECTORS), threads) as problem:
+        certificate = bounds.certify(problem, strategy)
     del problem
     return Analysis(strategy, certificate, Figures(strategy, game))
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from abstractions.arrays import Floats, Ints, starts
-from abstractions.poker import PokerGame
-from abstractions.sweeps import sweeps
-from solver.kernels import meeting
+from abstractions.poker.game import PokerGame
+from abstractions.poker.sorted_hands import sweeps
+from abstractions.support.arrays import Floats, Ints, starts
+from solver.kernels.payoffs import equity
 
 
 class Ranges:
@@ -55,9 +55,9 @@ class Ranges:
     def _meet(
         self, player: int, first: int, stop: int, rows: list[Ints], count: int, reaches: Floats
     ) -> Floats:
-        out, scratch = np.zeros((2, len(reaches), count)), np.empty(meeting.scratch_size(self._hands))
+        out, scratch = np.zeros((2, len(reaches), count)), np.empty(equity.scratch_size(self._hands))
         reaches = np.ascontiguousarray(reaches)
-        meeting.meet(first, stop, scratch, self._sweeps[player], player, tuple(rows), reaches, out)
+        equity.meet(first, stop, scratch, self._sweeps[player], player, tuple(rows), reaches, out)
         return out
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from abstractions import InputError
-from solver.bench import games
 from solver.bench.entrants import entrant
 from solver.bench.environment import environment
 from solver.bench.ledger import FILE, Ledger
 from solver.bench.peers.base import Peer
 from solver.bench.plan import Plan
+from solver.bench.running.supervisor import supervise
 from solver.bench.runs import Row, Run
-from solver.bench.supervisor import supervise
+from solver.bench.suites import games
 
 LEAST_SECONDS = 1.0  # that a run with a margin gets
 

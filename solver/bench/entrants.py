@@ -1,7 +1,7 @@
 """What the method of a run names: one of Saddle's, or a peer."""
 
 from abstractions import InputError
-from abstractions.errors import unknown
+from abstractions.support.errors import unknown
 from solver.bench.peers import PEERS
 from solver.bench.peers.base import Peer
 from solver.bench.runs import Run

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_info
 
 import abstractions
 import solver
-from solver.machine import cores, format_bytes
+from solver.parallel.machine import cores, format_bytes
 
 PACKAGES = (
     *("saddle-poker", "numpy", "scipy", "numba", "llvmlite", "cvxpy"),

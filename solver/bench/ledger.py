@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from abstractions import InputError
-from abstractions.files import atomic_write, open_input
+from abstractions.support.files import atomic_write, open_input
 from solver.bench.runs import Row, Run
 
 FILE, FORMAT, VERSION = "results.json", "saddle-bench", 1

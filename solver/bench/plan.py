@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from abstractions import InputError
 from abstractions.catalogue import GAMES
-from abstractions.errors import unknown
-from solver.bench import abstraction_costs, games, holdem
+from abstractions.support.errors import unknown
 from solver.bench.entrants import entrant
 from solver.bench.histories import recorded_row
 from solver.bench.runs import Row, Run
-from solver.bench.suites import SUITES, Suite
+from solver.bench.suites import abstraction_costs, games, holdem
+from solver.bench.suites.named import SUITES, Suite
 from solver.methods import METHODS
 from solver.settings import Settings
 

@@ -4,7 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Self
 
-from solver.result import Point
+from solver.driver.result import Point
 from solver.settings import Settings
 
 # The statuses of a row while its process is alive. It ends with one of a solve's, or with

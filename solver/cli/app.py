@@ -10,20 +10,20 @@ import typer
 from typer.core import TyperGroup
 
 from abstractions import InputError
-from solver.cli import output
-from solver.cli.bench import bench
-from solver.cli.evaluate import evaluate
+from solver.cli.commands.bench import bench
+from solver.cli.commands.evaluate import evaluate
+from solver.cli.commands.exploit import exploit
+from solver.cli.commands.export import export
+from solver.cli.commands.info import info
+from solver.cli.commands.match import match
+from solver.cli.commands.matrices import matrices
+from solver.cli.commands.search import search
+from solver.cli.commands.serve import serve
+from solver.cli.commands.solve import solve
+from solver.cli.display import output
 from solver.cli.exits import Exit, interrupted
-from solver.cli.exploit import exploit
-from solver.cli.export import export
-from solver.cli.info import info
-from solver.cli.match import match
-from solver.cli.matrices import matrices
-from solver.cli.ranks import on_every_rank
-from solver.cli.search import search
-from solver.cli.serve import serve
-from solver.cli.solve import solve
-from solver.launcher import launch
+from solver.cli.mpi import on_every_rank
+from solver.parallel.launcher import launch
 
 
 class _Commands(TyperGroup):

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from abstractions import InputError
-from abstractions.limits import SIZE_LIMIT
+from abstractions.support.limits import SIZE_LIMIT
 
 
 def _count(text: str) -> int:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import abstractions
 from abstractions import Game, InputError
-from abstractions.errors import unknown
-from solver.footprint import footprint
-from solver.machine import SMALLER, require_memory
-from solver.strategy.reading import load_strategy
+from abstractions.support.errors import unknown
+from solver.evaluation.footprint import footprint
+from solver.formats.reading import load_strategy
+from solver.parallel.machine import SMALLER, require_memory
 from solver.strategy.strategy import Strategy
 
 UNIFORM = "uniform"

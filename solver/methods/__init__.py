@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from abstractions import InputError
-from abstractions.errors import unknown
+from abstractions.support.errors import unknown
 from solver.methods.base import Method
 from solver.methods.egt import ExcessiveGap
 from solver.methods.ipm import InteriorPoint

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from abstractions import Game, InputError
-from solver.footprint import vector_bytes
+from solver.evaluation.footprint import vector_bytes
 from solver.problem import Plans, Problem
 from solver.settings import Settings
 

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 
 from abstractions import Game
-from abstractions.arrays import Floats
-from solver.footprint import vector_bytes
-from solver.kernels import entropy
+from abstractions.support.arrays import Floats
+from solver.evaluation.footprint import vector_bytes
+from solver.kernels.passes import entropy
 from solver.methods.base import Method, Stalled, require_within
 from solver.problem import PLAYERS, Plans, Problem
 from solver.settings import Settings

@@ -14,9 +14,9 @@ import numpy as np
 
 from abstractions import Game
 from abstractions.general.game import GeneralGame
-from solver.footprint import vector_bytes
-from solver.kernels import barrier, subtrees
-from solver.kernels.barrier import Iterate
+from solver.evaluation.footprint import vector_bytes
+from solver.kernels.passes import barrier, subtrees
+from solver.kernels.passes.barrier import Iterate
 from solver.methods.base import ExactMethod, Stalled
 from solver.newton import newton_for
 from solver.newton.tree import TreeNewton

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from abstractions import Game, InputError
-from abstractions.errors import unknown
+from abstractions.support.errors import unknown
 from solver.methods.base import ORDINARY_STAKES, ExactMethod, Stalled
 from solver.problem import Plans, Problem
 from solver.settings import Settings

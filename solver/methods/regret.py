@@ -13,8 +13,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from abstractions import Game
-from solver.footprint import vector_bytes
-from solver.kernels import regret
+from solver.evaluation.footprint import vector_bytes
+from solver.kernels.passes import regret
 from solver.methods.base import Method, require_within
 from solver.problem import PLAYERS, Plans, Problem
 from solver.settings import Settings

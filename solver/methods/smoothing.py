@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 
 from abstractions import Game, InputError
-from abstractions.arrays import Floats
-from solver.footprint import vector_bytes
-from solver.kernels.projection import knots_for, project
+from abstractions.support.arrays import Floats
+from solver.evaluation.footprint import vector_bytes
+from solver.kernels.passes.projection import knots_for, project
 from solver.methods.base import Method
 from solver.problem import PLAYERS, Plans, Problem
 from solver.settings import Settings

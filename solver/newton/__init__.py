@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 from abstractions import Game
 from abstractions.general.game import GeneralGame
-from abstractions.parts import Part
-from abstractions.poker import PokerGame
+from abstractions.poker.game import PokerGame
+from abstractions.poker.partial_game import Part
 from solver.newton.dense import DenseNewton
 from solver.newton.sparse import SparseNewton
 from solver.newton.tree import TreeNewton

@@ -11,12 +11,12 @@ from typing import TypeAlias
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from abstractions.arrays import Floats
-from abstractions.betting import Decision, Ending, Leaf
-from abstractions.deals import Deal
-from abstractions.poker import PokerGame
-from solver.kernels import merges
-from solver.kernels.lanes import WIDTH
+from abstractions.poker.betting.tree import Decision, Ending, Leaf
+from abstractions.poker.chance.deals import Deal
+from abstractions.poker.game import PokerGame
+from abstractions.support.arrays import Floats
+from solver.kernels.newton import merges
+from solver.kernels.simd.lanes import WIDTH
 from solver.newton.merging import Frame, Merge, diagonal, full
 from solver.problem import PLAYERS, Plans, Problem
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import blas, lapack
 
-from abstractions.arrays import Floats
-from solver.kernels import merges
+from abstractions.support.arrays import Floats
+from solver.kernels.newton import merges
 
 BOOSTS = 10.0 ** np.arange(-15, 1)  # of the diagonal, tried in turn where rounding has made a pivot negative
 

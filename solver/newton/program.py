@@ -5,11 +5,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from abstractions.arrays import Records
-from abstractions.betting import Decision, Round
+from abstractions.poker.betting.tree import Decision, Round
+from abstractions.support.arrays import Records
 from abstractions.treeplex import ENTRY
-from solver.kernels.factor import RESULT
-from solver.kernels.riccati import ALONE, EDGE, ENTER, JOIN, LEAF, PAIR, RETURN, SIDE, SOLE, STEP
+from solver.kernels.newton.factor import RESULT
+from solver.kernels.newton.riccati import ALONE, EDGE, ENTER, JOIN, LEAF, PAIR, RETURN, SIDE, SOLE, STEP
 
 Program: TypeAlias = list[Records]  # for each root, the steps that merge its branches into frame RESULT
 

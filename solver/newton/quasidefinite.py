@@ -11,7 +11,7 @@ import qdldl
 from scipy import sparse
 from scipy.linalg import blas, lapack
 
-from abstractions.arrays import Floats
+from abstractions.support.arrays import Floats
 
 
 class SparseFactor:

@@ -7,7 +7,7 @@ empty sequences do not move, and are left out. docs/interior-point.md explains t
 import numpy as np
 
 from abstractions.general.game import GeneralGame
-from solver.kernels import subtrees
+from solver.kernels.passes import subtrees
 from solver.newton.fill import cost_of
 from solver.problem import PLAYERS, Plans, Problem
 

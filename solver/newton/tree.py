@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from abstractions.arrays import Floats, Ints, Records, starts
-from abstractions.betting import Round
-from abstractions.deals import Deal
-from abstractions.poker import PokerGame
-from solver.kernels import factor, riccati, substitute
-from solver.kernels.lanes import WIDTH
-from solver.kernels.riccati import KINDS, NODE, TASK
+from abstractions.poker.betting.tree import Round
+from abstractions.poker.chance.deals import Deal
+from abstractions.poker.game import PokerGame
+from abstractions.support.arrays import Floats, Ints, Records, starts
+from solver.kernels.newton import factor, riccati, substitute
+from solver.kernels.newton.riccati import KINDS, NODE, TASK
+from solver.kernels.simd.lanes import WIDTH
 from solver.newton.program import Program, round_program
+from solver.parallel.threads import aligned
 from solver.payoffs.blocks import board_seconds
 from solver.problem import Plans, Problem
-from solver.shards import aligned
 
 
 class TreeNewton:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from abstractions import Game
-from abstractions.arrays import Floats
 from abstractions.general.game import GeneralGame
-from abstractions.poker import PokerGame
+from abstractions.poker.game import PokerGame
+from abstractions.support.arrays import Floats
+from solver.parallel.threads import Shards
 from solver.payoffs.blocks import BlockProducts
+from solver.payoffs.showdowns import SweepProducts
 from solver.payoffs.sparse import SparseProducts
-from solver.payoffs.sweeps import SweepProducts
-from solver.shards import Shards
 
 Product = tuple[int, Floats, Floats]  # a player, the opponent's plan, and where the player's utilities go
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from abstractions.arrays import Floats
-from abstractions.poker import PokerGame
-from solver.kernels import payoff
-from solver.kernels.lanes import WIDTH
-from solver.shards import Shards
+from abstractions.poker.game import PokerGame
+from abstractions.support.arrays import Floats
+from solver.kernels.payoffs import payoff
+from solver.kernels.simd.lanes import WIDTH
+from solver.parallel.threads import Shards
 
 
 class BlockProducts:

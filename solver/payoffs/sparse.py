@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from abstractions.arrays import Floats
 from abstractions.general.game import GeneralGame
-from solver.kernels import sparse
-from solver.shards import Shards
+from abstractions.support.arrays import Floats
+from solver.kernels.payoffs import sparse
+from solver.parallel.threads import Shards
 
 DENSE = 0.25  # the share of nonzeros from which BLAS is the quicker
 

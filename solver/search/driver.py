@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 from abstractions import InputError
-from abstractions.errors import require_type, unknown
 from abstractions.general.tree import LEAF
+from abstractions.support.errors import require_type, unknown
 from solver.search.alphabeta import Features, alphabeta
 from solver.search.mcts import mcts
 from solver.search.minimax import minimax

@@ -31,7 +31,7 @@ PICTURED = {
 
 def named(spec: str) -> "OpenSpielState":
     """The start of a game such as `connect_four(rows=4)`."""
-    from abstractions.formats import openspiel  # which imports SciPy
+    from abstractions.formats.general import openspiel  # which imports SciPy
 
     with openspiel.explained(), openspiel.quiet():
         return adapt(openspiel.load_game(spec).new_initial_state())

@@ -8,9 +8,9 @@ from typing import Any
 
 import abstractions
 from abstractions import Game, InputError
-from abstractions.errors import place
 from abstractions.general.tree import LEAF
 from abstractions.loading import OPENSPIEL
+from abstractions.support.errors import place
 from solver.search import openspiel, trees
 from solver.search.state import Move, State, legal_moves
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from abstractions import Game
-from abstractions.arrays import Ints, starts
 from abstractions.general.game import GeneralGame
 from abstractions.general.tree import CHANCE, GameTree, Infosets
+from abstractions.support.arrays import Ints, starts
 from solver.search.state import State, hidden
 
 

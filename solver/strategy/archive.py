@@ -12,7 +12,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from abstractions import InputError
-from solver.machine import INTERPRETER_BYTES, format_bytes, require_memory
+from solver.parallel.machine import INTERPRETER_BYTES, format_bytes, require_memory
 
 MAGIC = b"PK\x03\x04"
 HEADER = "header.json"
@@ -38,7 +38,7 @@ class Archive:
     """Reads members, and turns every kind of damage into an `InputError` that names the member."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        from abstractions.formats.numpy_files import DAMAGE  # which imports SciPy
+        from abstractions.formats.general.numpy_files import DAMAGE  # which imports SciPy
 
         try:
             self._zip = zipfile.ZipFile(file)
@@ -85,7 +85,7 @@ class Archive:
         # zipfile unpacks the other methods without a bound on the size.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{name} is packed by an unusual method. Members must be stored or deflated.")
-        from abstractions.formats.numpy_files import DAMAGE
+        from abstractions.formats.general.numpy_files import DAMAGE
 
         try:
             with self._zip.open(entry) as member:

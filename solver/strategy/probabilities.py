@@ -3,7 +3,7 @@
 import re
 
 from abstractions import InputError
-from abstractions.arrays import Floats
+from abstractions.support.arrays import Floats
 
 TOLERANCE = 1e-9  # on the sum of a situation's probabilities in a `.saddle` file
 NOISE = 1e-12  # what arithmetic may leave in a probability or a sum

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from abstractions import InputError
-from abstractions.errors import place
-from abstractions.files import FilePath, atomic_write, check_writable, open_input, require_path
+from abstractions.support.errors import place
+from abstractions.support.files import FilePath, atomic_write, check_writable, open_input, require_path
 from solver.strategy.archive import HEADER, MAGIC, Archive, write_archive
 from solver.strategy.documents import field, require_version
 from solver.strategy.general import tables as general

@@ -8,10 +8,10 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from abstractions import Game, InputError
-from abstractions.arrays import Floats
 from abstractions.catalogue import game_label
-from abstractions.errors import require_type
 from abstractions.game import require_game
+from abstractions.support.arrays import Floats
+from abstractions.support.errors import require_type
 
 
 class Contents(NamedTuple):
@@ -64,7 +64,7 @@ class Strategy(ABC):
         Negative weights, which other solvers leave by rounding, count as zero.
         """
         from abstractions.general.game import GeneralGame
-        from abstractions.poker import PokerGame
+        from abstractions.poker.game import PokerGame
         from solver.strategy.general.strategy import GeneralStrategy
         from solver.strategy.poker.strategy import PokerStrategy
 

@@ -19,7 +19,7 @@ from solver.strategy.strategy import Strategy
 from solver.web import general, poker
 from solver.web.encoding import as_json
 from solver.web.guards import Guards, refusal
-from solver.web.sittings import Sittings
+from solver.web.practice import Sittings
 from solver.web.summary import summary
 
 STATIC = Path(__file__).with_name("static")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from abstractions import InputError, Spot
-from abstractions.betting import Decision, Ending
-from abstractions.cards import Board
-from abstractions.histories import Place
-from abstractions.wagers import wagering
+from abstractions.poker.betting.actions import wagering
+from abstractions.poker.betting.histories import Place
+from abstractions.poker.betting.tree import Decision, Ending
+from abstractions.poker.cards.deck import Board
+from solver.analysis.play import Turn
 from solver.analysis.poker import Analysis
-from solver.play import Turn
 from solver.web.encoding import listed
 
 BY_HAND = "weight", "reach", "share", "equity", "ev", "frequency", "action_ev"

@@ -6,8 +6,8 @@ from typing import Any
 from solver.analysis.general import GeneralAnalysis
 from solver.analysis.poker import Analysis
 from solver.bench.runs import points
-from solver.cli.output import certificate_facts, duration
-from solver.cli.units import units_of
+from solver.cli.display.output import certificate_facts, duration
+from solver.formats.units import units_of
 
 
 def summary(analysis: Analysis | GeneralAnalysis) -> dict[str, Any]:

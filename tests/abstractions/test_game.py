@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from abstractions import Game, load
-from abstractions.deals import REDUCTIONS
+from abstractions.poker.chance.deals import REDUCTIONS
 from tests import naive
 from tests.generators import small_rules
 

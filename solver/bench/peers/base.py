@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import ClassVar, NamedTuple
 
 from abstractions import Game
-from abstractions.errors import unknown
+from abstractions.support.errors import unknown
 from solver.bench.runs import Run
 from solver.problem import Plans
 

@@ -13,7 +13,7 @@ from abstractions import Game
 from abstractions.catalogue import GAMES
 from solver.bench.peers.base import Answer, Answers, Peer
 from solver.bench.runs import Run
-from solver.strategy.translation import STANDARD_GAMES, translate
+from solver.formats.translation import STANDARD_GAMES, translate
 
 ANSWERS_A_DOUBLING = 25  # at least as dense as the certificates of Saddle's own methods
 STANDARD = [GAMES[name] for name in STANDARD_GAMES]
@@ -37,7 +37,7 @@ class RegretPeer(Peer):
     def prepare(self, game: Game, run: Run) -> None:
         import pyspiel
 
-        from abstractions.formats.openspiel import load_game
+        from abstractions.formats.general.openspiel import load_game
 
         self._translation = translate(game)
         self.game = load_game(self._translation.spec or "")

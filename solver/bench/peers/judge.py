@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from solver.bench.peers.base import Peer
 from solver.bench.runs import Row, Run
-from solver.certificate import Incumbents
+from solver.driver.result import Point
+from solver.evaluation.certificate import Incumbents
 from solver.problem import Problem
-from solver.result import Point
 
 
 def judge(peer: Peer, problem: Problem, run: Run, progress: Callable[[Sequence[Point]], None]) -> Row:

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from abstractions import Game
-from abstractions.arrays import Floats
 from abstractions.general.game import GeneralGame
+from abstractions.support.arrays import Floats
 from solver.bench.peers.base import INSTALL, Answer, Answers, Peer
 from solver.bench.runs import Run
-from solver.machine import require_memory
+from solver.parallel.machine import require_memory
 from solver.problem import Plans
 
 ATTEMPTS = 4

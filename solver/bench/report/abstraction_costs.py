@@ -7,7 +7,14 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 
-from solver.bench.abstraction_costs import (
+from solver.bench.environment import environment
+from solver.bench.report import words
+from solver.bench.report.document import Best, Block, Heading, Paragraph, Picture, Table
+from solver.bench.report.drawing import log_axis, picture
+from solver.bench.report.files import write_file, write_pictures
+from solver.bench.report.html import html
+from solver.bench.report.markdown import markdown
+from solver.bench.suites.abstraction_costs import (
     EARTH_MOVER,
     EXACT,
     EXPECTATION,
@@ -17,13 +24,6 @@ from solver.bench.abstraction_costs import (
     SUITE,
     Cost,
 )
-from solver.bench.environment import environment
-from solver.bench.report import words
-from solver.bench.report.document import Best, Block, Heading, Paragraph, Picture, Table
-from solver.bench.report.drawing import log_axis, picture
-from solver.bench.report.files import write_file, write_pictures
-from solver.bench.report.html import html
-from solver.bench.report.markdown import markdown
 
 LOOKS = {
     EXPECTATION: ("#0072B2", "s"),

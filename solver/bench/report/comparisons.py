@@ -8,7 +8,7 @@ from solver.bench.peers import PEERS
 from solver.bench.report import words
 from solver.bench.report.document import Block, Heading, Paragraph, Table, by_game
 from solver.bench.runs import Row
-from solver.result import Point
+from solver.driver.result import Point
 
 REGRET_GAP = 1e-3  # at which the regret methods are compared
 NOISE = 1.1  # a smaller ratio is a draw

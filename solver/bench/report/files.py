@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from abstractions.files import atomic_write
+from abstractions.support.files import atomic_write
 from solver.bench.ledger import FILE, Ledger
 from solver.bench.report import comparisons, plots, tables, words
 from solver.bench.report.document import Block, Heading, Paragraph, Picture, Section, Table
 from solver.bench.report.html import html
 from solver.bench.report.markdown import IMAGES, markdown
 from solver.bench.report.spreadsheet import history_csv, runs_csv
-from solver.bench.suites import Suite
+from solver.bench.suites.named import Suite
 
 SECTIONS: tuple[Section, ...] = (
     plots.gap_against_time,

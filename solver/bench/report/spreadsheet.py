@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from solver.bench.runs import Row, Run
-from solver.result import Point
+from solver.driver.result import Point
 
 SETTINGS = ("game", "method", "target", *(field.name for field in dataclasses.fields(Run)[3:]))
 FIGURES = (

@@ -1,7 +1,7 @@
 """How a report writes its figures."""
 
 from solver.bench.runs import Row
-from solver.machine import format_bytes
+from solver.parallel.machine import format_bytes
 
 NOTHING = "–"
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abstractions import InputError
-from abstractions.arrays import Floats, Ints, starts
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, Infosets, along_paths
+from abstractions.support.arrays import Floats, Ints, starts
 from solver.strategy.general.sets import by_set, describe
 from solver.strategy.probabilities import TOLERANCE
 

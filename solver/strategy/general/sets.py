@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from abstractions.arrays import Floats, starts
 from abstractions.general.tree import NO_PARENT, Infosets, along_paths
+from abstractions.support.arrays import Floats, starts
 
 
 def by_set(combine: np.ufunc, sets: Infosets, vector: Floats) -> Floats:

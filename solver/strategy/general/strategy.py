@@ -8,9 +8,9 @@ from typing import IO, Any, Self
 import numpy as np
 
 from abstractions import Game
-from abstractions.arrays import Floats
 from abstractions.general.game import GeneralGame
 from abstractions.general.layout import inverse
+from abstractions.support.arrays import Floats
 from solver.strategy.general.sets import by_set, normalised, spread
 from solver.strategy.strategy import Contents, Part, Seat, Strategy
 
@@ -73,7 +73,7 @@ class GeneralStrategy(Strategy):
     def response(
         self, game: GeneralGame, seat: Callable[[int], Seat], top: int
     ) -> tuple[Strategy, list[Any]]:
-        from solver.strategy.general.response import respond
+        from solver.evaluation.general_response import respond
 
         return respond(game, seat, top)
 
@@ -83,7 +83,7 @@ class GeneralStrategy(Strategy):
         return contents(self)
 
     def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
-        from solver.strategy.general.writing import write_csv, write_json
+        from solver.formats.general.writing import write_csv, write_json
 
         part.refuse(f"{self.name} has no boards or hands")
         return partial(write_json if as_json else write_csv, self)

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abstractions import InputError
-from abstractions.arrays import Floats, starts
-from abstractions.errors import place
 from abstractions.general.game import GeneralGame
 from abstractions.general.tree import GameTree, Infosets
-from solver.machine import INTERPRETER_BYTES, require_memory
+from abstractions.support.arrays import Floats, starts
+from abstractions.support.errors import place
+from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.strategy.archive import HEADER, Archive
 from solver.strategy.documents import field
 from solver.strategy.general.checks import check_behaviour, check_sets, check_tree, require_all

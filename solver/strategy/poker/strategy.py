@@ -7,12 +7,12 @@ from typing import IO, Any, Self
 import numpy as np
 
 from abstractions import Game
-from abstractions.arrays import Floats, Ints
-from abstractions.betting import Round, betting_rounds
-from abstractions.deals import joined
-from abstractions.locking import Locking
-from abstractions.poker import PokerGame
-from abstractions.wagers import PokerRules
+from abstractions.poker.betting.actions import PokerRules
+from abstractions.poker.betting.tree import Round, betting_rounds
+from abstractions.poker.chance.deals import joined
+from abstractions.poker.game import PokerGame
+from abstractions.poker.locking import Locking
+from abstractions.support.arrays import Floats, Ints
 from solver.strategy.strategy import Contents, Part, Seat, Strategy, label
 
 
@@ -82,7 +82,7 @@ class PokerStrategy(Strategy):
         return replace(self, behaviour=behaviour, record={})._obeying(Locking(self.rules))
 
     def response(self, game: PokerGame, seat: Callable[[int], Seat], top: int) -> tuple[Strategy, list[Any]]:
-        from solver.strategy.poker.response import respond
+        from solver.evaluation.poker_response import respond
 
         return respond(self, game, seat, top)
 
@@ -92,8 +92,8 @@ class PokerStrategy(Strategy):
         return contents(self)
 
     def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
-        from solver.strategy.poker import csv_format, json_format
-        from solver.strategy.poker.nodes import Nodes
+        from solver.formats.poker import csv_format, json_format
+        from solver.formats.poker.nodes import Nodes
 
         nodes = Nodes(self, *part)
         return lambda file: (json_format if as_json else csv_format).write(file, label(self), nodes)

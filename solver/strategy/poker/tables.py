@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from abstractions import InputError
-from abstractions.arrays import Floats, Ints
-from abstractions.betting import Round, betting_rounds
-from abstractions.cards import Deck
 from abstractions.catalogue import rules_from_json, rules_to_json
-from abstractions.classes import IMPOSSIBLE
-from abstractions.deals import possible
-from abstractions.errors import describe, place
-from abstractions.wagers import PokerRules
+from abstractions.poker.betting.actions import PokerRules
+from abstractions.poker.betting.tree import Round, betting_rounds
+from abstractions.poker.cards.deck import Deck
+from abstractions.poker.chance.classes import IMPOSSIBLE
+from abstractions.poker.chance.deals import possible
+from abstractions.support.arrays import Floats, Ints
+from abstractions.support.errors import describe, place
 from solver.strategy.archive import HEADER, Archive
 from solver.strategy.documents import field
 from solver.strategy.poker.strategy import PokerStrategy

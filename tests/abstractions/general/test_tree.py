@@ -1,7 +1,7 @@
 import numpy as np
 from hypothesis import given
 
-from abstractions.formats import efg
+from abstractions.formats.general import efg
 from abstractions.general.tree import along_paths
 from tests.trees import trees
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import solver
 from abstractions import Game, InputError, Lock, Spot, load
-from abstractions.deals import REDUCTIONS
-from abstractions.histories import Place
+from abstractions.poker.betting.histories import Place
+from abstractions.poker.chance.deals import REDUCTIONS
 from tests import naive
 from tests.generators import any_poker, locked_poker, random_strategy, seeds, small_rules
 

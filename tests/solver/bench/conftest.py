@@ -1,7 +1,7 @@
 import pytest
 
 from solver.bench.runs import Row, Run
-from solver.result import Point
+from solver.driver.result import Point
 from tests.solver.cli.conftest import saddle  # noqa: F401
 
 

@@ -7,13 +7,14 @@ import pytest
 
 import abstractions
 import solver
-from solver.bench import benchmark, games
+from solver.bench import benchmark
 from solver.bench.peers import base
 from solver.bench.plan import plan
 from solver.bench.report import files, tables
 from solver.bench.report.document import Paragraph
 from solver.bench.runs import Row, Run
-from solver.bench.suites import SUITES, Suite
+from solver.bench.suites import games
+from solver.bench.suites.named import SUITES, Suite
 
 
 @pytest.fixture

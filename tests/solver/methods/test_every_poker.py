@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import solver
 from abstractions import Game, InputError, Lock, Spot
-from abstractions.deals import REDUCTIONS
+from abstractions.poker.chance.deals import REDUCTIONS
 from tests import naive
 from tests.generators import any_poker, locked_poker, random_strategy, seeds
 

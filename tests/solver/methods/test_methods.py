@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import solver
 from abstractions import Game, InputError, load
-from solver import shards
 from solver.methods import METHODS
+from solver.parallel import threads
 from tests import naive
 from tests.generators import small_rules
 from tests.known import VALUES, assert_brackets
@@ -38,7 +38,7 @@ def test_a_gap_below_rounding_ends_as_a_stall(method):
 
 @pytest.mark.parametrize("method", ["ipm", "egt", "dcfr", "pcfr+"])
 def test_the_number_of_threads_changes_no_bit(method, monkeypatch):
-    monkeypatch.setattr(shards, "SMALLEST_PIECE", 100)
+    monkeypatch.setattr(threads, "SMALLEST_PIECE", 100)
     game = load("rhode-island:ranks=4")
     one, *others = (solver.solve(game, method, max_iterations=12, threads=count) for count in (1, 2, 5))
     for other in others:

@@ -5,8 +5,8 @@ import solver
 from abstractions import load
 from solver.newton import sparse
 from solver.newton.fill import Cost, cost_of
+from solver.parallel.threads import Shards
 from solver.problem import Problem
-from solver.shards import Shards
 from tests.general_games import hard_matrix, hard_tree
 from tests.trees import lp_value
 

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from abstractions import Game, classes, load
+from abstractions import Game, load
+from abstractions.poker.chance import classes
 from tests.generators import any_poker, locked_poker, seeds, small_rules
 from tests.solver.newton.saddle_point import check_against_a_dense_solve
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from abstractions import load
+from solver.parallel.threads import Shards
 from solver.problem import Problem
-from solver.shards import Shards
 
 
 @pytest.mark.parametrize("density", [0, 0.2, 1])

@@ -11,7 +11,7 @@ from abstractions import Game, Rules, Spot
 from solver import Strategy
 from solver.cli import main
 from solver.web.app import STATIC
-from solver.web.sittings import MOST_SITTINGS
+from solver.web.practice import MOST_SITTINGS
 from tests.general_games import chain
 
 

@@ -6,10 +6,10 @@ from solver.bench.peers import PEERS, base
 from solver.bench.peers.base import Answer, Peer
 from solver.bench.peers.judge import judge
 from solver.bench.runs import Run
-from solver.certificate import Incumbents
+from solver.evaluation.certificate import Incumbents
+from solver.formats.translation import translate
+from solver.parallel.threads import Shards
 from solver.problem import Problem
-from solver.shards import Shards
-from solver.strategy.translation import translate
 
 VALUES = {"kuhn": -1 / 18, "leduc": -0.085606424078}
 

@@ -11,7 +11,7 @@ from solver.bench.report import comparisons, plots, tables, words
 from solver.bench.report.document import Best, Picture, Table
 from solver.bench.report.drawing import LOOKS, Looks
 from solver.bench.report.files import write_report
-from solver.bench.suites import Suite
+from solver.bench.suites.named import Suite
 from solver.methods import METHODS
 
 

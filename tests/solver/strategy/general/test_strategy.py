@@ -5,7 +5,7 @@ from hypothesis import given
 import abstractions
 import solver
 from abstractions import InputError
-from abstractions.formats import efg
+from abstractions.formats.general import efg
 from solver import Strategy
 from tests.solver.strategy.general.helpers import BLUFF, PENNIES, load_text, scattered
 from tests.trees import trees

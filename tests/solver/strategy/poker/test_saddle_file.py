@@ -136,7 +136,7 @@ def test_packing_without_a_bound_on_the_size_is_refused(tmp_path):
 
 
 def test_a_file_too_large_for_the_machine_is_refused(monkeypatch):
-    monkeypatch.setattr("solver.machine.available_memory", lambda: 1000)
+    monkeypatch.setattr("solver.parallel.machine.available_memory", lambda: 1000)
     with pytest.raises(InputError, match=r"classes\.npy needs about"):
         load(FIXTURE)
 

@@ -1,0 +1,1 @@
+"""Files that hold a game tree or a payoff matrix, and OpenSpiel's games."""

@@ -1,0 +1,136 @@
+"""What Gambit's .efg and .nfg files share: strings, numbers, the header, and errors with line and column."""
+
+import re
+from typing import NamedTuple
+
+from abstractions.general.scope import LARGEST_PAYOFF, require_two_players
+from abstractions.support.errors import InputError
+
+END = r"(?![\w./+-])"  # of a word or a number
+STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+WHOLE = r"[0-9]{1,18}+" + END
+NUMBER = r"[-+]?+(?:[0-9]++/[0-9]++|(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+)" + END
+
+_STRINGS = re.compile(STRING, re.DOTALL)
+_TOKEN = re.compile(rf'{STRING}|[^\s"{{}},]+|.', re.DOTALL)
+
+
+class Part(NamedTuple):
+    pattern: str
+    expected: str = ""  # what to ask for when it does not match
+
+
+class Phrase:
+    """Parts with any white space after each. They are matched at once, and one by one to place an error."""
+
+    def __init__(self, *parts: Part) -> None:
+        self.parts = parts
+        self.match = self.beginning(len(parts)).match
+
+    def beginning(self, parts: int) -> re.Pattern[str]:
+        return re.compile("".join(rf"(?>{part.pattern})\s*+" for part in self.parts[:parts]), re.DOTALL)
+
+
+class Scanner:
+    """A place in a text, always at the start of a token."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.at = 0
+
+    def peek(self) -> str:
+        return self.text[self.at : self.at + 1]
+
+    def take(self, phrase: Phrase) -> re.Match[str]:
+        if found := phrase.match(self.text, self.at):
+            self.at = found.end()
+            return found
+        reached, parts = self.at, 0
+        while found := phrase.beginning(parts + 1).match(self.text, self.at):
+            reached, parts = found.end(), parts + 1
+        raise self.unexpected(phrase.parts[parts].expected, reached)
+
+    def finish(self, expected: str) -> None:
+        if self.peek():
+            raise self.unexpected(expected, self.at)
+
+    def number(self, token: str, at: int) -> float:
+        """The value of a `NUMBER`, which is the first such token from `at` on."""
+        expected = f"a number no larger than {LARGEST_PAYOFF:g}"
+        try:
+            above, slash, below = token.partition("/")
+            value = int(above) / int(below) if slash else float(token)
+            if abs(value) <= LARGEST_PAYOFF:
+                return value
+        except ZeroDivisionError:
+            expected = "a fraction that does not divide by zero"
+        except ValueError:
+            expected = "a fraction with fewer digits"
+        except OverflowError:
+            pass
+        places = (each.start() for each in _TOKEN.finditer(self.text, at) if each[0] == token)
+        raise self.unexpected(expected, next(places, at))
+
+    def line(self, at: int) -> int:
+        return self.text.count("\n", 0, at) + 1
+
+    def position(self, at: int) -> str:
+        column = at - self.text.rfind("\n", 0, at)
+        return f"line {self.line(at)}, column {column}"
+
+    def error(self, message: str, at: int) -> InputError:
+        return InputError(f"{self.position(at)}: {message}")
+
+    def unexpected(self, expected: str, at: int) -> InputError:
+        token = _TOKEN.match(self.text, at)
+        found = repr(token[0][:40]) if token else "the end of the file"
+        if token and token[0] == '"':
+            found = "a quote that is never closed"
+        return self.error(f"Expected {expected}, but found {found}.", at)
+
+
+def payoff_parts(condition: str = "") -> list[Part]:
+    """Two payoffs and a closing brace. With a `condition`, they are there only if that group is."""
+    parts = [
+        Part(rf"(?P<first>{NUMBER})\s*+,?", "player 1's payoff"),
+        Part(rf"(?P<second>{NUMBER})\s*+,?", "player 2's payoff"),
+        Part(r"\}", "'}' after the two payoffs"),
+    ]
+    return only_if(condition, *parts) if condition else parts
+
+
+def optional_string(group: str) -> Part:
+    return Part(f'(?P<{group}>{STRING})|(?!")', "a name in quotes")
+
+
+def only_if(group: str, *parts: Part) -> list[Part]:
+    return [Part(f"(?({group}){part.pattern})", part.expected) for part in parts]
+
+
+def read_header(scanner: Scanner, kind: str, version: int) -> None:
+    """Reads up to the end of the list of players, which must have two."""
+    header = scanner.take(
+        Phrase(
+            Part(""),
+            Part(f"(?i:{kind}){END}", f"{kind}, with which a Gambit .{kind.lower()} file begins"),
+            Part(f"{version}{END}", f"the version, {version}"),
+            Part(f"[RDrd]{END}", "R or D"),
+            Part(STRING, "the title in quotes"),
+            Part(r"\{", "'{' before the players"),
+            Part(rf"(?P<players>(?:{STRING}[\s,]*+)*+)"),
+            Part(r"\}", "a player's name in quotes, or '}'"),
+        )
+    )
+    line = scanner.line(header.start("players"))
+    require_two_players(len(strings(header["players"])), f"named on line {line}")
+
+
+def unquoted(string: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", string[1:-1]) if "\\" in string else string[1:-1]
+
+
+def strings(text: str) -> list[str]:
+    return [unquoted(string) for string in _STRINGS.findall(text)]
+
+
+COMMENT = Phrase(optional_string("comment"))

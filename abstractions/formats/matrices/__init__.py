@@ -1,0 +1,1 @@
+"""Writers of a game's sequence form, for other tools."""

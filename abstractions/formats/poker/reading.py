@@ -1,0 +1,41 @@
+"""Reads the rules of a poker game from a file, whose suffix tells its format."""
+
+from pathlib import Path
+
+from abstractions.formats.poker.acpc import parse_acpc
+from abstractions.formats.poker.libratus import parse_libratus
+from abstractions.formats.poker.toml import parse_toml
+from abstractions.poker.rules.limit import Rules
+from abstractions.poker.rules.spot import Spot
+from abstractions.support.errors import InputError, place, unknown
+from abstractions.support.files import FilePath, open_input
+
+SUFFIXES = (".toml", ".game", ".txt")
+MAX_LENGTH = 1_000_000  # characters; two ranges in full precision take 80,000
+
+
+def read_rules(path: FilePath) -> Rules | Spot:
+    """The game in a TOML file, an ACPC definition or a Libratus endgame."""
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise unknown("suffix of a poker game", suffix, SUFFIXES)
+    text = _text(path)
+    with place(path):
+        if suffix == ".toml":
+            return parse_toml(text, lambda name: _endgame(path.parent / name))
+        return parse_acpc(text) if suffix == ".game" else parse_libratus(text)
+
+
+def _endgame(path: Path) -> Spot:
+    text = _text(path)
+    with place(path):
+        return parse_libratus(text)
+
+
+def _text(path: Path) -> str:
+    with open_input(path, "r") as file:
+        text: str = file.read(MAX_LENGTH + 1)
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"{path} is too long for a poker game, which may have {MAX_LENGTH:,} characters.")
+    return "\n".join(text.splitlines())

@@ -1,1 +1,0 @@
-"""How a no-limit hold'em spot is described: its ranges and its bet sizes."""

@@ -1,0 +1,1 @@
+"""Poker: cards, rules, betting, chance and buckets, and the game that crosses them."""

@@ -1,0 +1,1 @@
+"""The betting tree, whatever the cards."""

@@ -1,0 +1,107 @@
+"""Places in the betting tree, and how to find one from a history as users type it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from abstractions.poker.betting.actions import PokerRules, wagering
+from abstractions.poker.betting.tree import Decision, Ending, Leaf, Round, betting_rounds
+from abstractions.support.errors import InputError
+
+
+@dataclass(frozen=True)
+class Place:
+    """A turn, or the end of a hand. It is never a wait, nor the end of a round that another follows."""
+
+    rules: PokerRules
+    rounds: tuple[Round, ...]
+    stage: int
+    line: int
+    node: Decision | Leaf
+
+    @classmethod
+    def find(cls, rules: PokerRules, history: str | Sequence[str] = "") -> Self:
+        """The place after `history`. An action that is not there is refused, with those that are."""
+        rounds = betting_rounds(rules)
+        place = cls(rules, rounds, 0, 0, rounds[0].roots[0])._settled()
+        text = history if isinstance(history, str) else ",".join(history)
+        for number, part in enumerate(text.split("/")):
+            if number and isinstance(place.node, Decision) and not place.history.endswith("/"):
+                raise InputError(f"A / marks the end of a round, and the round goes on {place._when()}.")
+            for word in wagering(rules).words(part):
+                place = place.after(place.action_number(word))
+        return place
+
+    @property
+    def betting(self) -> Round:
+        return self.rounds[self.stage]
+
+    @property
+    def history(self) -> str:
+        return self.betting.histories[self.line] + self.node.history
+
+    @property
+    def paid(self) -> tuple[float, float]:
+        """Each player's chips in the pot."""
+        before = float(self.betting.before[self.line])
+        return before + self.node.put[0], before + self.node.put[1]
+
+    @property
+    def decision(self) -> Decision:
+        if not isinstance(self.node, Decision):
+            raise InputError(f"Nobody acts {self._when()}: the hand is over.")
+        return self.node
+
+    @property
+    def facing(self) -> bool:
+        """Whether there is a wager or a blind to call."""
+        return self.node.put[self.decision.player] < max(self.node.put)
+
+    @property
+    def carried(self) -> float:
+        """What each player had in the pot before this round's blinds and bets."""
+        if not self.stage:
+            return self.betting.start
+        return float(self.betting.before[self.line]) + min(self.betting.roots[self.decision.root].put)
+
+    @property
+    def verbs(self) -> list[str]:
+        """Fold, check, call, bet or raise, for each action. The first wager on top of a blind is a raise."""
+        passive = ["fold", "call"] if self.facing else ["check"]
+        wager = "raise" if max(self.paid) > self.carried else "bet"
+        return passive + [wager] * (len(self.decision.actions) - len(passive))
+
+    def action_number(self, action: str) -> int:
+        """The position among the decision's actions of one as users type it."""
+        words, actions = wagering(self.rules).words(action), self.decision.actions
+        if "all-in" in actions:  # which may also be given by its chips
+            total = self.decision.children[-1].put[self.decision.player] - self._street_start()
+            words = [
+                "all-in" if word in (f"bet {total:.0f}", f"raise {total:.0f}") else word for word in words
+            ]
+        if len(words) != 1 or words[0] not in actions:
+            raise InputError(
+                f"There is no action {action[:40]!r} {self._when()}. The choices are {', '.join(actions)}."
+            )
+        return actions.index(words[0])
+
+    def after(self, action: int) -> Self:
+        return replace(self, node=self.decision.children[action])._settled()
+
+    def _street_start(self) -> float:
+        return min(self.betting.roots[self.decision.root].put)
+
+    def _settled(self) -> Self:
+        stage, line, node = self.stage, self.line, self.node
+        while node.waits if isinstance(node, Decision) else node.ending == Ending.CONTINUE:
+            if isinstance(node, Decision):
+                node = node.children[0]
+            else:
+                root, line = divmod(
+                    node.number * self.rounds[stage].lines + line, self.rounds[stage + 1].lines
+                )
+                stage, node = stage + 1, self.rounds[stage + 1].roots[root]
+        return replace(self, stage=stage, line=line, node=node)
+
+    def _when(self) -> str:
+        return f"after {self.history!r}" if self.history else "at the start"

@@ -1,0 +1,1 @@
+"""The deck, the ranking of hands, and ranges."""

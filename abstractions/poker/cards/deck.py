@@ -1,0 +1,173 @@
+"""A deck, the spelling of its cards, and the hands and boards that can be dealt from it."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from abstractions.support.arrays import Ints
+from abstractions.support.errors import InputError
+
+RANKS = "23456789TJQKA"
+SUITS = "shdc"
+_PLAIN = str.maketrans("♠♥♦♣", SUITS, ",[]\ufe0f")
+
+Board = tuple[int, ...]
+
+
+class Deck:
+    """Cards are numbered from 0, by rank and then by suit.
+
+    A board lists its cards round by round. Those of one round have no order, and are kept sorted.
+
+    Attributes:
+        board_cards: how many each round adds to the board.
+        shown: the first round's board, where that is given and not dealt.
+        hands: every set of hole cards, sorted, with shape (hands, hole cards).
+    """
+
+    def __init__(
+        self,
+        ranks: str,
+        suits: int,
+        hole_cards: int = 1,
+        board_cards: Sequence[int] = (0, 1, 1),
+        shown: str = "",
+    ) -> None:
+        self.suits, self.hole_cards, self.board_cards = suits, hole_cards, tuple(board_cards)
+        self.names = [rank + suit for rank in ranks for suit in SUITS[:suits]]
+        self.rank: Ints = np.repeat([RANKS.index(rank) for rank in ranks], suits)
+        self.suit: Ints = np.tile(np.arange(suits), len(ranks))
+        self._numbers = {name.lower(): card for card, name in enumerate(self.names)}
+        self.shown = self.parse(shown)
+        self.hands = _sets(len(self), hole_cards)
+        self.hand_names = [
+            self.spell(sorted(hand, key=lambda card: -(card // suits))) for hand in self.hands.tolist()
+        ]
+        self._hand_keys = self._keys(self.hands)
+        self._lengths = list(itertools.accumulate(self.board_cards))
+        self._boards: dict[int, tuple[Ints, Ints]] = {}  # by length, with their keys
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def spell(self, cards: Iterable[int]) -> str:
+        return "".join(self.names[card] for card in cards)
+
+    def parse(self, text: str) -> Board:
+        """The cards of a text such as `AsTd`, in any letter case, perhaps with ♠, spaces, commas or [ ]."""
+        letters = "".join(text.translate(_PLAIN).split()).lower().replace("10", "t")
+        names = [letters[i : i + 2] for i in range(0, len(letters), 2)]
+        for name in names:
+            if name not in self._numbers:
+                raise InputError(
+                    f"{name.capitalize()!r} in {text[:40]!r} is not a card of this deck, "
+                    f"which runs from {self.names[0]} to {self.names[-1]}."
+                )
+        if len(set(names)) < len(names):
+            raise InputError(f"{text[:40]!r} repeats a card.")
+        return tuple(self._numbers[name] for name in names)
+
+    def parse_hand(self, text: str) -> int:
+        """The number of a hand among `hands`."""
+        cards = self.parse(text)
+        if len(cards) != self.hole_cards:
+            size = "one card" if self.hole_cards == 1 else "two cards"
+            raise InputError(f"The hand must be {size}, such as {self.hand_names[-1]}, not {text[:40]!r}.")
+        return int(self.hand_numbers(np.array(cards)))
+
+    def parse_board(self, text: str) -> Board:
+        """One of `boards`, whose cards may come in any order within a round."""
+        cards, given = self.parse(text), len(self.shown)
+        if len(cards) not in self._lengths:
+            lengths = " or ".join(map(str, sorted(set(self._lengths))))
+            fault = "is too long" if len(cards) > self._lengths[-1] else "is not whole"
+            raise InputError(
+                f"The board {text[:40]!r} {fault}: the boards of this game have {lengths} cards. "
+                + (
+                    f"Try one such as {self._example(cards)}."
+                    if self._lengths[-1]
+                    else "Leave the board out."
+                )
+            )
+        if set(cards[:given]) != set(self.shown):
+            raise InputError(f"The board {text[:40]!r} must begin with {self.spell(self.shown)}.")
+        return (*self.shown, *self._dealt(np.array(cards, np.int64)).tolist())
+
+    def stages(self, board: Sequence[int]) -> list[int]:
+        """The rounds that are played on a board. There are several where a round deals nothing."""
+        return [stage for stage, length in enumerate(self._lengths) if length == len(board)]
+
+    def length(self, stage: int) -> int:
+        """The cards on the board in round `stage`."""
+        return self._lengths[stage]
+
+    def draws(self, board: Board, stage: int) -> Ints:
+        """Every way to add the cards of round `stage` to the board before it: shape (ways, cards), sorted."""
+        if self.shown and not stage:
+            return np.array([self.shown])
+        unseen = np.setdiff1d(np.arange(len(self)), board)
+        return unseen[_sets(len(unseen), self.board_cards[stage])]
+
+    def board_count(self, stage: int) -> int:
+        """`len(boards(stage))`, without making them."""
+        rounds = list(zip([0, *self._lengths], self.board_cards[: stage + 1], strict=False))
+        return math.prod(math.comb(len(self) - before, new) for before, new in rounds[bool(self.shown) :])
+
+    def boards(self, stage: int) -> Ints:
+        """Every board of round `stage`: shape (boards, cards), sorted."""
+        length = self._lengths[stage]
+        if length not in self._boards:
+            earlier = self.boards(stage - 1).tolist() if stage else [[]]
+            new = np.concatenate([self.draws(tuple(board), stage) for board in earlier])
+            boards = np.hstack([np.repeat(np.array(earlier, np.int64), len(new) // len(earlier), 0), new])
+            boards.flags.writeable = False
+            self._boards[length] = boards, self._keys(self._dealt(boards))
+        return self._boards[length][0]
+
+    def apart(self, boards: Ints) -> NDArray[np.bool_]:
+        """Whether each hand shares no card with each board: shape (..., hands)."""
+        free = np.ones((*boards.shape[:-1], len(self)), bool)
+        np.put_along_axis(free, boards, False, -1)
+        return free[..., self.hands[:, 0]] & free[..., self.hands[:, -1]]
+
+    def possible(self, stage: int) -> NDArray[np.bool_]:
+        """Whether each hand can be held on each of `boards`: the shape of a class map."""
+        return self.apart(self.boards(stage))
+
+    def board_numbers(self, boards: Ints) -> Ints:
+        """The positions in `self.boards` of the rows of `boards`."""
+        length = boards.shape[-1]
+        self.boards(self._lengths.index(length))
+        return np.searchsorted(self._boards[length][1], self._keys(self._dealt(boards)))
+
+    def hand_numbers(self, cards: Ints) -> Ints:
+        """The positions in `self.hands` of the rows of `cards`."""
+        return np.searchsorted(self._hand_keys, self._keys(np.sort(cards)))
+
+    def relabellings(self) -> Ints:
+        """Every way to rename the suits that keeps `shown`: a map of cards each, the identity first."""
+        renamed = np.array(list(itertools.permutations(range(self.suits))))
+        ways = np.arange(len(self)) - self.suit + renamed[:, self.suit]
+        return ways[np.isin(ways[:, list(self.shown)], self.shown).all(axis=1)]
+
+    def renamed_hands(self, renamings: Ints) -> Ints:
+        """Maps of cards as maps of hands."""
+        return self.hand_numbers(renamings[..., self.hands])
+
+    def _dealt(self, boards: Ints) -> Ints:
+        """The cards after `shown`, sorted within each round."""
+        rounds = np.split(boards, self._lengths, axis=-1)[bool(self.shown) :]
+        return np.concatenate([np.sort(cards) for cards in rounds], axis=-1)
+
+    def _keys(self, cards: Ints) -> Ints:
+        return cards @ len(self) ** np.arange(cards.shape[-1])[::-1]
+
+    def _example(self, cards: Board) -> str:
+        return self.spell([*dict.fromkeys([*self.shown, *cards, *range(len(self))])][: self._lengths[-1]])
+
+
+def _sets(cards: int, size: int) -> Ints:
+    return np.array(list(itertools.combinations(range(cards), size)), np.int64)

@@ -1,0 +1,1 @@
+"""The boards that can be dealt, and the classes of hands on each."""

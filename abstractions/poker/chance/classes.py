@@ -1,0 +1,72 @@
+"""Hand classes: labellings of the hands in which those with one label are played alike.
+
+A labelling has one integer for each hand, and `IMPOSSIBLE` for those that cannot be held.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from abstractions.poker.chance.board_hands import Matchup
+from abstractions.support.arrays import Floats, Ints
+
+IMPOSSIBLE = -1
+
+
+def split(classes: Ints, *marks: Ints | Floats) -> Ints:
+    """Splits classes until their hands agree in every mark; numbers them in order of their first hand."""
+    possible = classes != IMPOSSIBLE
+    rows = np.ascontiguousarray(np.column_stack([classes, *marks])[possible], np.int64)
+    _, firsts, groups = np.unique(rows.view(f"V{8 * rows.shape[1]}").ravel(), True, True)
+    labels = np.full(len(classes), IMPOSSIBLE)
+    labels[possible] = np.argsort(np.argsort(firsts))[groups]
+    return labels
+
+
+def count(classes: Ints) -> int:
+    return int(classes.max()) + 1
+
+
+def present(classes: Ints) -> Ints:
+    """The classes that have a hand, in order."""
+    return np.unique(classes[classes != IMPOSSIBLE])
+
+
+def members(classes: Ints) -> Floats:
+    """Which class each hand is in: shape (hands, classes present), of zeros and ones."""
+    return (classes[:, None] == present(classes)).astype(np.float64)
+
+
+def gathered(classes: Ints) -> tuple[Ints, Ints, Ints]:
+    """The classes present, the hands sorted by class, and where each class begins among those."""
+    hands = np.argsort(classes, kind="stable")[np.count_nonzero(classes == IMPOSSIBLE) :]
+    labels, firsts = np.unique(classes[hands], return_index=True)
+    return labels, hands, firsts
+
+
+def representatives(classes: Ints) -> Ints:
+    """The first hand of each class."""
+    labels, firsts = np.unique(classes, return_index=True)
+    return firsts[labels != IMPOSSIBLE]
+
+
+def refine(first: Ints, second: Ints, matchup: Matchup) -> tuple[Ints, Ints]:
+    """The coarsest exact classes inside the given ones, by colour refinement.
+
+    At the end, all hands of a class meet the same weight of each of the opponent's classes, and win the same
+    against it. Each class and each distinct weight stands as a random 64-bit number, so one sum compares them
+    all, exactly but for a chance near 2⁻⁶⁴.
+    """
+    colours, tints = _codes(len(first))
+    weights = [tints[np.unique(each, return_inverse=True)[1]] * (each > 0) for each in matchup.weights]
+    while True:
+        before = count(first), count(second)
+        first = split(first, *matchup.against(colours[second] * weights[1]))
+        second = split(second, *matchup.against(colours[first] * weights[0]))
+        if (count(first), count(second)) == before:
+            return first, second
+
+
+@cache
+def _codes(hands: int) -> Ints:
+    return np.random.default_rng(0).integers(-(2**63), 2**63, (2, hands)) | 1

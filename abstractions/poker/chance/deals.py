@@ -1,0 +1,277 @@
+"""The deal tree: boards up to symmetry, each with the players' hand classes."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from abstractions.poker.betting.actions import PokerRules
+from abstractions.poker.cards.deck import Board
+from abstractions.poker.chance import classes
+from abstractions.poker.chance.board_hands import Matchup
+from abstractions.poker.chance.classes import IMPOSSIBLE
+from abstractions.support.arrays import Floats, Ints, starts
+
+REDUCTIONS = ("lossless", "suits", "none")
+BUCKETS = "buckets"  # in place of a reduction: the classes are the partition's own
+
+# By player and round, a label for each real situation: shape (Deck.boards(round), hands).
+Partition = Sequence[Sequence[Ints]]
+Amounts = Callable[[NDArray[Any]], NDArray[Any]]  # by pair of hands, from their `Matchup.outcomes`
+
+
+class Face(NamedTuple):
+    """A board that stands for all those that a renaming of suits turns it into."""
+
+    board: Board
+    parent: "Face | None"
+    probability: float  # of a pair of hands of weight 1, together with one of the boards that this stands for
+    matchup: Matchup
+    classes: tuple[Ints, Ints]  # numbered through the deal
+
+
+@dataclass(frozen=True, eq=False)
+class Deal:
+    """A node of the deal tree: one face, or where buckets span boards, all the faces that they link."""
+
+    faces: Sequence[Face]
+    parent: "Deal | None"
+
+    @property
+    def showdown(self) -> bool:
+        return self.faces[0].matchup.showdown
+
+    @property
+    def board(self) -> Board:
+        """The first of its boards."""
+        return self.faces[0].board
+
+    @property
+    def stage(self) -> int:
+        """The number of its round, from 0."""
+        return self.parent.stage + 1 if self.parent else 0
+
+    @cached_property
+    def counts(self) -> tuple[int, int]:
+        first, second = (max(classes.count(face.classes[p]) for face in self.faces) for p in (0, 1))
+        return first, second
+
+    def examples(self, player: int) -> tuple[Ints, Ints]:
+        """A board and a hand for each class: shapes (classes, board cards) and (classes,)."""
+        faces, hands = np.divmod(self._firsts(player), len(self.faces[0].classes[player]))
+        return np.array([face.board for face in self.faces], np.int64)[faces], hands
+
+    def parent_classes(self, player: int) -> Ints:
+        """The class that each class was in one round earlier; 0 in the first round."""
+        earlier = [face.parent.classes[player] for face in self.faces if face.parent]
+        return (
+            np.concatenate(earlier)[self._firsts(player)] if earlier else np.zeros(self.counts[player], int)
+        )
+
+    def blocks(self) -> Floats:
+        """W, the probability of each pair of classes, and at a showdown S, the same signed by who wins."""
+        return self._summed(1 + self.showdown, lambda outcomes: outcomes)
+
+    def nonzeros(self) -> Ints:
+        """How many entries of each of `blocks` are not zero, without holding those."""
+        if len(self.faces) == 1:  # no larger than the hands
+            face = self.faces[0]
+            first, second = map(np.flatnonzero, face.matchup.weights)
+            unmerged = (len(first), len(second)) == self.counts
+            blocks = face.matchup.outcomes(first, second) if unmerged else self.blocks()
+            return np.array([np.count_nonzero(block) for block in blocks])
+        parts: list[list[tuple[float, Ints, Ints]]] = [[] for _ in range(self.counts[0])]
+        for probability, rows, columns, tally in self._tallies(lambda outcomes: outcomes):
+            for row, pairs in zip(rows, tally.astype(np.int32).swapaxes(0, 1), strict=True):
+                parts[row].append((probability, columns, pairs))
+        filled = np.zeros(1 + self.showdown, np.int64)
+        for row in parts:  # summed in the order of `_summed`, so that the same wins and losses cancel
+            places = np.unique(np.concatenate([columns for _, columns, _ in row]), return_inverse=True)[1]
+            terms = np.hstack([np.float64(probability) * pairs for probability, _, pairs in row])
+            filled += [np.count_nonzero(np.bincount(places, kind)) for kind in terms]
+        return filled
+
+    def results(self, player: int) -> Floats:
+        """The probability of holding each class and winning, tying or losing: shape (3, classes)."""
+        signs = np.array([1, 0, -1])[:, None, None] * (-1 if player else 1)
+        return self._summed(3, lambda outcomes: outcomes[0] * (outcomes[1] == signs)).sum(axis=2 - player)
+
+    def _firsts(self, player: int) -> Ints:
+        return classes.representatives(np.concatenate([face.classes[player] for face in self.faces]))
+
+    def _summed(self, kinds: int, amounts: Amounts) -> Floats:
+        """The expectation, by pair of classes, of some `amounts` that follow from the outcomes."""
+        total = np.zeros((kinds, *self.counts))
+        for probability, rows, columns, tally in self._tallies(amounts):
+            total[:, rows[:, None], columns] += probability * tally
+        return total
+
+    def _tallies(self, amounts: Amounts) -> Iterator[tuple[float, Ints, Ints, Floats]]:
+        """Each face's probability, both players' classes on it, and the `amounts` summed by pair of those."""
+        for face in self.faces:
+            (rows, first, tops), (columns, second, lefts) = map(classes.gathered, face.classes)
+            matchup = face.matchup
+            pairs = amounts(matchup.outcomes(first, second)) * matchup.weights[1][second]
+            by_column = np.add.reduceat(pairs, lefts, axis=2) * matchup.weights[0][first, None]
+            yield face.probability, rows, columns, np.add.reduceat(by_column, tops, axis=1)
+
+
+class DealTree:
+    """`rounds[r]` lists the deals of round `r`, siblings together and in their parents' order.
+
+    Classes are exact only against strategies that are constant on them, so hands that `partition` tells
+    apart are never merged. With `BUCKETS` for a reduction, all the others are. Buckets must not forget.
+    """
+
+    def __init__(self, rules: PokerRules, reduction: str, partition: Partition = ()) -> None:
+        self._rules, self._reduction, self._partition = rules, reduction, partition
+        deck = self._deck = rules.deck
+        renamings = deck.relabellings()[: 1 if reduction == "none" else None]
+        self._symmetries = np.array([each for each in renamings if preserves(rules, partition, each)])
+        self._hand_symmetries = deck.renamed_hands(self._symmetries)
+        self.rounds = [self._deals(self._next_faces(None, 0), None)]
+        while len(self.rounds) < rules.rounds:
+            self.rounds.append([child for parent in self.rounds[-1] for child in self._children(parent)])
+
+    def class_starts(self, player: int, number: int) -> Ints:
+        """Where each deal's classes begin, when those of round `number` are counted through."""
+        return starts([deal.counts[player] for deal in self.rounds[number]])
+
+    def class_map(self, player: int, number: int) -> Ints:
+        """The class of every real situation, counted through round `number`: shape (boards, hands)."""
+        deck, deals = self._deck, self.rounds[number]
+        boards = np.array([face.board for deal in deals for face in deal.faces], dtype=np.int64)
+        local = np.array([face.classes[player] for deal in deals for face in deal.faces])
+        first = np.repeat(self.class_starts(player, number)[:-1], [len(deal.faces) for deal in deals])
+        labels = np.where(local == IMPOSSIBLE, local, local + first[:, None])
+        real = np.full((deck.board_count(number), len(deck.hands)), IMPOSSIBLE, np.int32)
+        for cards, hands in zip(self._symmetries, self._hand_symmetries, strict=True):
+            real[deck.board_numbers(cards[boards])[:, None], hands] = labels
+        return real
+
+    def parent_map(self, player: int, number: int) -> Ints:
+        """For each class of round `number`, its class one round earlier, both counted through."""
+        first: dict[Deal | None, int] = {None: 0}
+        if number:
+            first.update(zip(self.rounds[number - 1], self.class_starts(player, number - 1), strict=False))
+        return np.concatenate(
+            [first[deal.parent] + deal.parent_classes(player) for deal in self.rounds[number]]
+        )
+
+    def _fixing(self, board: Board) -> NDArray[np.bool_]:
+        """Which of the symmetries leave `board` as it is."""
+        numbers = (
+            self._deck.board_numbers(self._symmetries[:, board]) if board else np.zeros(len(self._symmetries))
+        )
+        return numbers == numbers[0]
+
+    def _children(self, parent: Deal) -> list[Deal]:
+        faces = [child for face in parent.faces for child in self._next_faces(face, parent.stage + 1)]
+        return self._deals(faces, parent)
+
+    def _deals(self, faces: list[Face], parent: Deal | None) -> list[Deal]:
+        groups = _linked(faces) if self._reduction == BUCKETS else [[face] for face in faces]
+        return [Deal(group, parent) for group in groups]
+
+    def _next_faces(self, parent: Face | None, stage: int) -> list[Face]:
+        """One for each family of boards that the symmetries exchange, unless no two hands can meet on it."""
+        deck, before = self._deck, parent.board if parent else ()
+        draws = deck.draws(before, stage)
+        boards = np.hstack([np.tile(np.array(before, np.int64), (len(draws), 1)), draws])
+        families = deck.board_numbers(self._symmetries[self._fixing(before)][:, boards]).min(axis=0)
+        _, firsts, sizes = np.unique(families, return_index=True, return_counts=True)
+        unseen = len(deck) - len(before) - 2 * deck.hole_cards
+        ways = math.comb(unseen, draws.shape[1]) if parent else _first_deals(self._rules)
+        faces = []
+        for board, size in zip(map(tuple, boards[firsts].tolist()), sizes.tolist(), strict=True):
+            matchup = Matchup(self._rules, board, showdown=stage == self._rules.rounds - 1)
+            if matchup.weights[0].any():
+                probability = (parent.probability if parent else 1) * size / ways
+                faces.append(
+                    Face(board, parent, probability, matchup, self._classes(board, stage, parent, matchup))
+                )
+        return faces
+
+    def _classes(self, board: Board, stage: int, parent: Face | None, matchup: Matchup) -> tuple[Ints, Ints]:
+        live = [np.where(weights > 0, 0, IMPOSSIBLE) for weights in matchup.weights]
+        labels = [
+            [rounds[stage][self._deck.board_numbers(np.array(board, np.int64))]] for rounds in self._partition
+        ] or [[], []]
+        if self._reduction == BUCKETS:
+            return labels[0][0], labels[1][0]
+        if (
+            self._reduction == "lossless" and matchup.showdown
+        ):  # start from what recall and the partition force
+            first, second = (
+                classes.split(live[p], *labels[p], *([parent.classes[p]] if parent else [])) for p in (0, 1)
+            )
+            return classes.refine(first, second, matchup)
+        orbits = self._hand_symmetries[self._fixing(board)].min(axis=0)
+        return classes.split(live[0], orbits), classes.split(live[1], orbits)
+
+
+def _first_deals(rules: PokerRules) -> float:
+    """The total weight of the ways to deal both hands and the first round's board."""
+    deck = rules.deck
+    matchup = Matchup(rules, deck.shown, showdown=False)
+    boards = 1 if deck.shown else math.comb(len(deck) - 2 * deck.hole_cards, deck.board_cards[0])
+    if rules.weights is None:
+        return boards * float(matchup.weights[0] @ matchup.against(matchup.weights[1])[0])
+    hands = np.arange(len(deck.hands))  # pair by pair, since a sweep would round small weights away
+    return float(matchup.weights[0] @ matchup.outcomes(hands, hands)[0] @ matchup.weights[1])
+
+
+def possible(rules: PokerRules, player: int, stage: int) -> NDArray[np.bool_]:
+    """Whether the player can hold each hand on each board of a round: the shape of a class map."""
+    if rules.weights is None:
+        return rules.deck.possible(stage)
+    boards = rules.deck.boards(stage).tolist()
+    return np.array([Matchup(rules, board, showdown=False).weights[player] > 0 for board in boards])
+
+
+def preserves(rules: PokerRules, partition: Partition, renaming: Ints) -> bool:
+    """Whether a renaming of suits leaves both ranges, and every label, as they are."""
+    deck = rules.deck
+    hands = deck.renamed_hands(renaming)
+    return all(np.array_equal(weights, weights[hands]) for weights in rules.weights or ()) and all(
+        np.array_equal(labels, labels[deck.board_numbers(renaming[deck.boards(number)])][:, hands])
+        for rounds in partition
+        for number, labels in enumerate(rounds)
+    )
+
+
+def joined(first: Partition, second: Partition) -> Partition:
+    """The partition that tells apart all that either does."""
+    if not (first and second):
+        return first or second
+    return [
+        [one.astype(np.int64) * (int(other.max()) + 2) + other for one, other in zip(*rounds, strict=True)]
+        for rounds in zip(first, second, strict=True)
+    ]
+
+
+def _linked(faces: Sequence[Face]) -> list[list[Face]]:
+    """The smallest groups of faces that share no bucket with one another, each with its classes from 0."""
+    from scipy.cluster.hierarchy import DisjointSet
+
+    groups = DisjointSet(range(len(faces)))
+    first_seen: dict[tuple[int, int], int] = {}
+    for number, face in enumerate(faces):
+        for player, buckets in enumerate(face.classes):
+            for bucket in classes.present(buckets).tolist():
+                groups.merge(number, first_seen.setdefault((player, bucket), number))
+    return [
+        _renumbered([faces[number] for number in group]) for group in sorted(map(sorted, groups.subsets()))
+    ]
+
+
+def _renumbered(faces: Sequence[Face]) -> list[Face]:
+    first, second = (
+        classes.split(np.concatenate([face.classes[player] for face in faces])).reshape(len(faces), -1)
+        for player in (0, 1)
+    )
+    return [face._replace(classes=(a, b)) for face, a, b in zip(faces, first, second, strict=True)]

@@ -1,0 +1,203 @@
+"""Hands of poker between a person and a strategy, and what the person's choices cost."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from abstractions import InputError
+from abstractions.poker.betting.histories import Place
+from abstractions.poker.betting.tree import Decision, Ending, Leaf
+from abstractions.poker.cards.deck import Board
+from abstractions.poker.cards.ranking import strengths
+from abstractions.poker.chance.board_hands import Matchup
+from abstractions.support.arrays import Floats
+from solver.analysis.poker import Analysis
+from solver.strategy.poker.strategy import PokerStrategy
+
+RARE = 1e-4  # a solver leaves traces of actions that it has given up, and those are off its path
+
+
+class Turn(NamedTuple):
+    place: Place
+    action: int
+
+
+class Dealer:
+    """Deals by the ranges' weights, with card removal, and plays the strategy's side."""
+
+    def __init__(self, strategy: PokerStrategy) -> None:
+        self.strategy, self.rules, self.deck = strategy, strategy.rules, strategy.rules.deck
+        self.start = Place.find(self.rules)
+        matchup, every = Matchup(self.rules, self.deck.shown, False), np.arange(len(self.deck.hands))
+        self._pairs = matchup.outcomes(every, every)[0] * matchup.weights[1]
+        self._firsts = matchup.weights[0] * self._pairs.sum(axis=1)
+        self.strengths = lru_cache(256)(partial(strengths, self.deck, ranking=self.rules.ranking))
+
+    def deal(self, random: np.random.Generator) -> tuple[tuple[int, int], Board]:
+        """Each player's hand, and the board as far as the showdown."""
+        deck, first = self.deck, draw(random, self._firsts)
+        hands, board = (first, draw(random, self._pairs[first])), deck.shown
+        seen = {*board, *deck.hands[list(hands)].flat}
+        unseen = (card for card in random.permutation(len(deck)).tolist() if card not in seen)
+        for count in deck.board_cards[bool(board) :]:
+            board += tuple(sorted(next(unseen) for _ in range(count)))
+        return hands, board
+
+    def mix(self, place: Place, hand: int, board: Board) -> Floats:
+        """How often the strategy takes each action."""
+        player, number = place.decision.player, self.deck.board_numbers(np.array(board, np.int64))
+        row = self.strategy.classes[player][place.stage][number, hand]
+        return self.strategy.behaviour[player][place.stage][row, place.decision.slots, place.line]
+
+
+class Hand:
+    """One hand, which is always either over or waiting for the person.
+
+    The cards depend on `seed` and `number` alone. The person is player 1 in odd hands, and player 2 in even.
+    """
+
+    def __init__(self, dealer: Dealer, seed: int, number: int) -> None:
+        self.dealer, self.number, self.seat = dealer, number, (number - 1) % 2
+        self._random = np.random.default_rng([seed, number])
+        self._hands, self._board = dealer.deal(self._random)
+        self.place = dealer.start
+        self.turns: list[Turn] = []
+        self._reply()
+
+    @property
+    def over(self) -> bool:
+        return isinstance(self.place.node, Leaf)
+
+    @property
+    def showdown(self) -> bool:
+        return isinstance(self.place.node, Leaf) and self.place.node.ending == Ending.SHOWDOWN
+
+    @property
+    def own(self) -> int:
+        """The person's cards, as a number among the deck's hands."""
+        return self._hands[self.seat]
+
+    @property
+    def opposing(self) -> int | None:
+        """The strategy's cards, once the hand is over."""
+        return self._hands[1 - self.seat] if self.over else None
+
+    @property
+    def board(self) -> Board:
+        """The cards shown so far."""
+        return self.board_at(self.place)
+
+    def board_at(self, place: Place) -> Board:
+        return self._board[: self.dealer.deck.length(place.stage)]
+
+    @property
+    def won(self) -> float:
+        """The person's gain from a hand that is over. Half of a hold'em spot's pot counts as their own."""
+        leaf = self.place.node
+        assert isinstance(leaf, Leaf)
+        sign = leaf.sign
+        if self.showdown:
+            first, second = self.dealer.strengths(self._board)[list(self._hands)]
+            sign = int(np.sign(first - second))
+        return (-sign if self.seat else sign) * min(self.place.paid)
+
+    def act(self, action: str) -> None:
+        """Takes the person's action and the strategy's replies. One that is not legal changes nothing."""
+        self._take(self.place.action_number(action))
+        self._reply()
+
+    def _take(self, action: int) -> None:
+        self.turns.append(Turn(self.place, action))
+        self.place = self.place.after(action)
+
+    def _reply(self) -> None:
+        while isinstance(node := self.place.node, Decision) and node.player != self.seat:
+            self._take(draw(self._random, self.dealer.mix(self.place, self._hands[node.player], self.board)))
+
+
+class Verdict(NamedTuple):
+    """One choice of the person's, judged against the strategy's whole range and not the cards that it held.
+
+    Attributes:
+        frequency: how often the strategy takes each action with the person's cards.
+        action_ev: what each is worth, if the strategy plays the rest of the hand in both seats.
+        on_path: whether the strategy would have come here with these cards. Elsewhere, no gap vouches for it.
+    """
+
+    turn: Turn
+    frequency: Floats
+    action_ev: Floats
+    on_path: bool
+
+    @property
+    def lost(self) -> float:
+        return float(self.action_ev.max() - self.action_ev[self.turn.action])
+
+
+def review(analysis: Analysis, hand: Hand) -> list[Verdict]:
+    deck, verdicts = hand.dealer.deck, []
+    for turn in hand.turns:
+        if turn.place.decision.player == hand.seat:
+            node = analysis.node(turn.place.history, deck.spell(hand.board_at(turn.place)))
+            row = node.hands.index(deck.hand_names[hand.own])
+            on_path = bool(node.reach[row] >= RARE)
+            verdicts.append(Verdict(turn, node.frequency[row], node.action_ev[row], on_path))
+    return verdicts
+
+
+@dataclass
+class Totals:
+    """Over finished hands."""
+
+    hands: int = 0
+    won: float = 0.0
+    lost: float = 0.0  # in EV
+    squares: float = 0.0  # of each hand's winnings
+
+    @property
+    def error(self) -> float | None:
+        """The standard error of the mean winnings."""
+        if self.hands < 2:
+            return None
+        return math.sqrt(max(self.squares - self.won**2 / self.hands, 0) / (self.hands * (self.hands - 1)))
+
+
+class Sitting:
+    """One person's run of hands, with the verdicts on the latest once it is over."""
+
+    def __init__(self, dealer: Dealer, analysis: Analysis, seed: int | None = None) -> None:
+        self._dealer, self._analysis = dealer, analysis
+        self._seed = int(np.random.default_rng().integers(2**63)) if seed is None else seed
+        self.totals = Totals()
+        self._begin()
+
+    def act(self, action: str) -> None:
+        self.hand.act(action)
+        self._settle()
+
+    def deal(self) -> None:
+        if not self.hand.over:
+            raise InputError("This hand is not over. Finish it before the next.")
+        self._begin()
+
+    def _begin(self) -> None:
+        self.hand = Hand(self._dealer, self._seed, self.totals.hands + 1)
+        self.verdicts: list[Verdict] = []
+        self._settle()
+
+    def _settle(self) -> None:
+        if self.hand.over:
+            self.verdicts, totals, won = review(self._analysis, self.hand), self.totals, self.hand.won
+            totals.hands += 1
+            totals.won += won
+            totals.squares += won**2
+            totals.lost += sum(verdict.lost for verdict in self.verdicts)
+
+
+def draw(random: np.random.Generator, weights: Floats) -> int:
+    """A position, in proportion to the weights. One of weight zero is never drawn."""
+    running = np.cumsum(weights)
+    return int(np.searchsorted(running / running[-1], random.random(), "right"))

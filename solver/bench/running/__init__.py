@@ -1,0 +1,1 @@
+"""Makes one timed run in a process of its own."""

@@ -1,0 +1,1 @@
+"""The suites of `saddle bench`, and their games."""

@@ -1,0 +1,97 @@
+"""`saddle bench`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+from typer import Argument, Option
+
+from solver.cli.display import output
+from solver.cli.exits import Exit
+from solver.cli.options import AsJson
+
+if TYPE_CHECKING:
+    from solver.bench.benchmark import Benchmark
+    from solver.bench.runs import Row
+
+
+def bench(
+    out: Annotated[
+        Path, Option(metavar="DIR", help="The folder for the report. A stopped benchmark continues there.")
+    ],
+    arguments: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[SUITE | GAME... | FILE.saddle...]",
+            help="A suite (quick, the default; methods; exact; general; holdem FOLDER; abstractions), or "
+            "games; and solves to plot.",
+            show_default=False,
+        ),
+    ] = None,
+    methods: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Methods, and the peers clarabel, highs, openspiel and liteefg."),
+    ] = None,
+    gap: Annotated[float | None, Option(metavar="G", help="Each run's target. For games, 1e-6.")] = None,
+    time_limit: Annotated[
+        float | None, Option(metavar="SECONDS", help="Each run's cap on solving. For games, 60.")
+    ] = None,
+    memory_limit: Annotated[
+        str | None, Option(metavar="SIZE", help="Each run's cap on resident memory, such as 4GB.")
+    ] = None,
+    threads: Annotated[int | None, Option(metavar="N", help="By default, one for each core.")] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Discard the results that are in the folder.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Compare methods and other solvers, and write a report with plots."""
+    from solver.bench.benchmark import Benchmark
+    from solver.bench.plan import plan
+    from solver.bench.report.files import write_report
+    from solver.bench.suites import abstraction_costs
+    from solver.cli.commands.bench_abstractions import bench_abstractions
+    from solver.parallel.machine import parse_bytes
+
+    memory = None if memory_limit is None else parse_bytes(memory_limit)
+    settings = {"gap": gap, "time_limit": time_limit, "memory_limit": memory, "threads": threads}
+    if arguments and arguments[0].strip().lower() == abstraction_costs.SUITE:
+        raise typer.Exit(bench_abstractions(arguments[1:], methods, settings, out, as_json))
+    wanted = plan(arguments or [], methods, settings)
+    benchmark = Benchmark(wanted, out, fresh)
+    finished = _make_runs(benchmark, len(wanted.suite.runs))
+    files = write_report(wanted.suite, benchmark.ledger, out)
+    if as_json:
+        paths = {kind: str(path) for kind, path in files.items()}
+        output.show_json({**benchmark.ledger.to_json(), "finished": finished, "files": paths})
+    else:
+        output.show_facts((kind, str(path)) for kind, path in files.items())
+    raise typer.Exit(Exit.DONE if finished else Exit.INTERRUPTED)
+
+
+def _make_runs(benchmark: "Benchmark", total: int) -> bool:
+    """Whether all were made, without Ctrl-C."""
+    done = total - len(benchmark.pending)
+    if done:
+        output.say(
+            f"{done} of {total} runs are already in {benchmark.folder}. To make them again, add --fresh."
+        )
+    console = output.console(stderr=True)
+    try:
+        for number, run in enumerate(benchmark.pending, done + 1):
+            title = f"{number}/{total} {run.method} on {run.game}"
+            with console.status(Text(title)):
+                row = benchmark.make(run)
+            output.say(f"{title}: {_outcome(row)}")
+    except KeyboardInterrupt:
+        output.say("Interrupted. Writing the report so far; the same command continues from here.")
+        return False
+    return True
+
+
+def _outcome(row: "Row") -> str:
+    from solver.bench.report import words
+
+    figures = [words.status(row)]
+    if row.gap is not None:
+        figures += [f"gap {words.gap(row.gap)}", words.seconds(row.seconds), words.size(row.peak_bytes)]
+    return f"{', '.join(figure for figure in figures if figure != words.NOTHING)}. {row.note}".strip()

@@ -1,0 +1,51 @@
+"""`saddle match`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+import solver
+from solver.cli.display import output
+from solver.cli.options import AsJson, Base, SizeLimit, StrategyGame, StrategyName
+
+if TYPE_CHECKING:
+    from solver import Strategy
+
+
+def match(
+    first: StrategyName,
+    second: Annotated[str, Argument(metavar="STRATEGY", help="Its opponent.")],
+    game: StrategyGame = None,
+    base: Base = None,
+    size_limit: SizeLimit = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compute exactly what the first strategy wins against the second."""
+    from solver.cli.display.compiling import compile_notice
+    from solver.formats.units import units_of
+
+    ours, theirs = _strategies(first, second, game, base, size_limit)
+    with compile_notice(output.say):
+        winnings = solver.match(ours, theirs)
+    if as_json:
+        output.show_json({"game": ours.name, "value": winnings.value, "seats": winnings.seats})
+    else:
+        facts = output.winnings_facts(winnings, units_of(ours))
+        output.show_facts([("game", ours.name), ("match", f"{first} against {second}"), *facts])
+
+
+def _strategies(
+    first: str, second: str, game: str | None, base: str | None, size_limit: int | None
+) -> list["Strategy"]:
+    """`uniform` needs no --game where its opponent has one."""
+    from solver.cli.strategies import UNIFORM, named_strategy, uniform
+
+    files = {
+        name: named_strategy(name, game, base, size_limit)
+        for name in (first, second)
+        if name.lower() != UNIFORM
+    }
+    if not files:
+        return [named_strategy(UNIFORM, game, base, size_limit)] * 2
+    known = next(iter(files.values()))
+    return [files.get(name) or uniform(known.game()) for name in (first, second)]

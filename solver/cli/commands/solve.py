@@ -1,0 +1,207 @@
+"""`saddle solve`."""
+
+import itertools
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.table import Table
+from typer import Option
+
+import abstractions
+import solver
+from solver.cli.display import output
+from solver.cli.exits import Exit
+from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit
+from solver.parallel.launcher import world
+from solver.strategy.saddle_file import check_destination
+
+if TYPE_CHECKING:
+    from solver import Result
+
+ENDINGS = {
+    "iteration_limit": "The iteration limit ended the solve",
+    "time_limit": "The time limit ended the solve",
+    "stalled": "Progress stopped",
+    "interrupted": "Interrupted",
+}
+
+
+def solve(
+    name: GameName,
+    method: Annotated[
+        str, Option(metavar="NAME", help="auto, ipm, egt, smoothing, dcfr, cfr+, pcfr+ or lp.")
+    ] = "auto",
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A setting of the method, such as solver=highs for lp."),
+    ] = None,
+    gap: Annotated[
+        str | None,
+        Option(
+            metavar="G",
+            help="Stop when the bounds are this close: in chips a hand, in a file's own units, or as a share "
+            "of the pot, such as 0.1%.",
+        ),
+    ] = None,
+    exploitability: Annotated[str | None, Option(metavar="E", help="The same as a gap of twice E.")] = None,
+    max_iterations: Annotated[int | None, Option(metavar="N", help="Stop after N iterations.")] = None,
+    time_limit: Annotated[
+        float | None, Option(metavar="SECONDS", help="Stop after this long, not counting compilation.")
+    ] = None,
+    threads: Annotated[int | None, Option(metavar="N", help="By default, one for each core.")] = None,
+    memory_limit: Annotated[
+        str | None, Option(metavar="SIZE", help="Refuse a solve that needs more, such as 4GB.")
+    ] = None,
+    size_limit: SizeLimit = None,
+    abstraction: Abstraction = "lossless",
+    out: Annotated[str | None, Option(metavar="FILE.saddle", help="Save the strategy.")] = None,
+    checkpoint: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Save the solve's state at intervals, at any stop and on SIGTERM."),
+    ] = None,
+    checkpoint_every: Annotated[
+        float | None, Option(metavar="SECONDS", help="The time between checkpoints. By default 600.")
+    ] = None,
+    resume: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Go on from a checkpoint, with its method, and its target unless given."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find an equilibrium, with certified bounds on the game's value."""
+    from solver.parallel.processes import ranks_of
+
+    comm = world()
+    with ranks_of(comm) as ranks:
+        with ranks.together():
+            game = abstractions.load(name, abstraction, size_limit=size_limit)
+            if ranks.leads:
+                _check_files(out, checkpoint, resume, name, abstraction)
+            from solver.cli.display.progress import progress_display
+            from solver.driver.watch import deferred_interrupt
+            from solver.methods import named_method
+
+            settings = _settings(assignments or [])
+            chosen = named_method(method, settings) if settings else method
+        with _banners_to_stderr(), progress_display(game, max_iterations, time_limit) as progress:
+            result = solver.solve(
+                game,
+                chosen,
+                gap=gap,
+                exploitability=exploitability,
+                max_iterations=max_iterations,
+                time_limit=time_limit,
+                threads=threads,
+                memory_limit=memory_limit,
+                progress=progress,
+                checkpoint=checkpoint,
+                checkpoint_every=checkpoint_every,
+                resume=resume,
+                comm=comm,
+            )
+    if not ranks.leads:
+        return
+    with deferred_interrupt(terminable=checkpoint is not None):  # which would only throw the solve away
+        try:
+            if result.checkpoint_iteration is not None:
+                output.say(f"Saved a checkpoint of iteration {result.checkpoint_iteration} to {checkpoint}.")
+            elif checkpoint is not None:
+                output.say(f"This run wrote no checkpoint. Any earlier {checkpoint} is as it was.")
+            if out is not None:
+                result.strategy.save(out)
+                output.say(f"Saved the strategy to {out}.")
+        finally:  # a full disk must not lose the figures too
+            _report(game, result, as_json)
+    raise typer.Exit(_exit_code(result))
+
+
+def _check_files(out: str | None, checkpoint: str | None, resume: str | None, *inputs: str) -> None:
+    if out is not None:
+        check_destination(out)
+    clashes = [
+        *itertools.product(["--checkpoint"], [checkpoint], [out, *filter(os.path.exists, inputs)]),
+        ("--out", out, resume),
+    ]
+    for flag, written, other in clashes:
+        if written and other and os.path.realpath(written) == os.path.realpath(other):
+            raise abstractions.InputError(f"{flag} {written} would overwrite {other}. Choose another name.")
+
+
+def _settings(assignments: list[str]) -> dict[str, str]:
+    pairs = [part.partition("=") for assignment in assignments for part in assignment.split(",")]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise abstractions.InputError(f"--set needs NAME=VALUE, as in --set gamma=2, not {name!r}.")
+    return {name: value for name, _, value in pairs}
+
+
+@contextmanager
+def _banners_to_stderr() -> Iterator[None]:
+    """Keeps standard output for the result. Some LP solvers write to it from C, whatever their options."""
+    standard = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(standard, 1)
+        os.close(standard)
+
+
+def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
+    from solver.cli.display.general import pure_facts, pure_figures
+    from solver.formats.units import units_of
+
+    if result.status != "converged":
+        gap = "a gap" if result.abstract_gap is None else "an abstract gap"
+        output.say(
+            f"{ENDINGS[result.status]} at {gap} of {result.history[-1].gap:.3g}, with a target of "
+            f"{result.target:g}. The result is the best strategy so far."
+        )
+    if as_json:
+        output.show_json(result.summary() | pure_figures(game))
+        return
+    solving, building, compiling = map(
+        output.duration, (result.seconds, result.build_seconds, result.compile_seconds)
+    )
+    output.show_facts(
+        [
+            ("game", result.game),
+            ("status", f"{result.status} at iteration {result.iterations} of {result.method}"),
+            *_abstraction_facts(result),
+            *output.certificate_facts(result, units_of(game)),
+            *pure_facts(game),
+            ("time", f"{solving} solving, {building} building, {compiling} compiling or loading"),
+        ]
+    )
+    output.show("")
+    output.show(_first_decisions(result.strategy))
+
+
+def _first_decisions(strategy: Any) -> Table:
+    from solver.cli.display.general import first_sets_table
+    from solver.cli.display.opening import opening_table
+    from solver.strategy.poker.strategy import PokerStrategy
+
+    return opening_table(strategy) if isinstance(strategy, PokerStrategy) else first_sets_table(strategy)
+
+
+def _abstraction_facts(result: "Result") -> list[output.Fact]:
+    if result.abstract_gap is None:
+        return []
+    return [
+        ("abstraction", result.abstraction),
+        ("abstract gap", f"{result.abstract_gap:.3g} chips; the figures below are of the real game"),
+    ]
+
+
+def _exit_code(result: "Result") -> Exit:
+    """A limit without a target is all that was asked for, so reaching it is success."""
+    target_given = result.strategy.record["settings"]["gap"] is not None  # now, or before a checkpoint
+    if result.status == "interrupted":
+        return Exit.INTERRUPTED
+    if result.status == "stalled" or (result.status != "converged" and target_given):
+        return Exit.SHORT_OF_TARGET
+    return Exit.DONE

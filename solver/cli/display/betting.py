@@ -1,0 +1,43 @@
+"""The betting tree of a hold'em spot, counted and listed."""
+
+from collections import deque
+
+from abstractions.poker.betting.histories import Place
+from abstractions.poker.betting.tree import Decision
+from abstractions.poker.game import PokerGame
+
+MOST_LISTED = 40
+
+
+def tree_sizes(game: PokerGame) -> dict[str, int]:
+    """Of the betting alone, whatever the cards."""
+    return {
+        "decisions": sum(each.lines * sum(not node.waits for node in each.decisions) for each in game.rounds),
+        "leaves": sum(each.lines * len(each.leaves) for each in game.rounds),
+    }
+
+
+def tree_lines(game: PokerGame) -> list[str]:
+    """The earliest decisions of a spot, each followed by those below it."""
+    listed: dict[tuple[int, ...], Place] = {}
+    waiting = deque([(tuple[int, ...](), Place.find(game.rules))])
+    while waiting and len(listed) < MOST_LISTED:
+        path, place = waiting.popleft()
+        if isinstance(place.node, Decision):
+            listed[path] = place
+            waiting += [((*path, number), place.after(number)) for number in range(len(place.node.actions))]
+    names = {path: _name(listed[path[:-1]], path, place) for path, place in listed.items()}
+    width, whole = max(map(len, names.values())), tree_sizes(game)["decisions"]
+    cut = f": the earliest {len(listed)} of {whole:,} decisions" * (whole > len(listed))
+    lines = [f"Betting tree{cut}", f"{'after':<{width}} {'pot':>8}  player  actions"]
+    for path, place in sorted(listed.items()):
+        player, actions = place.decision.player + 1, ", ".join(place.decision.actions)
+        lines.append(f"{names[path]:<{width}} {sum(place.paid):8,.0f}  {player:>6}  {actions}")
+    return lines
+
+
+def _name(above: Place, path: tuple[int, ...], place: Place) -> str:
+    """The last action, indented by the number of actions so far."""
+    if not path:
+        return "start"
+    return "  " * len(path) + above.decision.actions[path[-1]] + " / river" * (place.stage > above.stage)

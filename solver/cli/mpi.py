@@ -1,0 +1,31 @@
+"""`saddle solve` under a launcher: every rank runs the command, and the leader speaks for all."""
+
+import io
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
+
+from abstractions import InputError
+from solver.cli.display import output
+from solver.cli.exits import Exit
+from solver.parallel.launcher import Launch, world
+
+HEAD_START = 2  # seconds for the leader to speak, since some launchers kill all ranks when one exits
+
+
+def on_every_rank(launch: Launch, command: Callable[[], int]) -> int:
+    """Runs a command, and gives every rank the leader's exit code."""
+    from solver.parallel.processes import ranks_of
+
+    with ExitStack() as stack:
+        if launch.rank:
+            stack.enter_context(redirect_stdout(io.StringIO()))
+            stack.enter_context(redirect_stderr(io.StringIO()))
+        try:
+            comm = world()
+        except InputError as error:
+            output.complain(str(error))
+            time.sleep(HEAD_START if launch.rank else 0)
+            return Exit.REFUSED
+        with ranks_of(comm) as ranks:
+            return ranks.everyones(int(command()))[0]

@@ -1,0 +1,1 @@
+"""A solve from end to end: the choice of method, limits, progress, checkpoints and the result."""

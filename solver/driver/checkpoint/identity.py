@@ -1,0 +1,89 @@
+"""What a checkpoint records of its game and its method, and how another differs from them."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from abstractions import Game, InputError
+from abstractions.catalogue import rules_from_json, rules_to_json
+from abstractions.general.game import GeneralGame
+from abstractions.poker.game import PokerGame
+from solver.methods import AUTO, METHODS, named_method, options_of
+from solver.methods.base import Method
+from solver.strategy.documents import field
+
+GENERAL = "general"
+
+
+def game_record(game: Game) -> dict[str, Any]:
+    """`layout` is a digest of what each sequence means, and `payoffs` one of a general game's A."""
+    record = {"name": game.name, "abstraction": game.abstraction, "sequences": list(game.sequences)}
+    if isinstance(game, GeneralGame):
+        tables = [each for sets in game.players for each in (sets.parents, sets.counts)]
+        payoffs = _digest([game.payoff.indptr, game.payoff.indices, game.payoff.data])
+        return record | {"kind": GENERAL, "layout": _digest([*tables, *game.order]), "payoffs": payoffs}
+    assert isinstance(game, PokerGame)
+    kind, rules = rules_to_json(game.rules)
+    faces = [face for _, deal in game.boards() for face in deal.faces]
+    layout = _digest(each for face in faces for each in (face.board, *face.classes))
+    return record | {"kind": kind, "rules": rules, "layout": layout}
+
+
+def method_record(method: Method) -> dict[str, Any]:
+    return {"name": method.name, "settings": options_of(method)}
+
+
+def require_same_game(saved: dict[str, Any], game: Game) -> None:
+    """Names do not matter, so a game's file may move."""
+    if difference := _difference(saved, game_record(game)):
+        name = field(saved, "name", str)[:200]
+        raise InputError(
+            f"This is a checkpoint of {name}, which differs from the {game.name} given: {difference}. "
+            "Give the game and the abstraction of the first run."
+        )
+
+
+def saved_method(saved: dict[str, Any], given: str | Method) -> Method:
+    """The checkpoint's method. One that is given must be the same, though a name leaves the settings open."""
+    name, settings = field(saved, "name", str), field(saved, "settings", dict)
+    if isinstance(given, str) and given.strip().lower() in (AUTO, name):
+        if name not in METHODS:
+            raise InputError(f"Its method, {name[:80]}, is not built in. Pass it to solver.solve again.")
+        return named_method(name, settings)
+    method = named_method(given) if isinstance(given, str) else given
+    if method.name != name:
+        difference = f"it is of the method {name[:80]}, not {method.name}"
+    elif not (difference := _changes(settings, options_of(method))):
+        return method
+    raise InputError(f"The checkpoint cannot go on as asked: {difference}. Leave out --method and --set.")
+
+
+def _difference(saved: dict[str, Any], ours: dict[str, Any]) -> str:
+    if (kind := field(saved, "kind", str)) != ours["kind"]:
+        return f"it is of the kind {kind[:40]}, not {ours['kind']}"
+    if kind != GENERAL:
+        rules = rules_to_json(rules_from_json(kind, field(saved, "rules", dict)))[1]
+        if changes := _changes(rules, ours["rules"]):
+            return changes
+    if any(saved.get(key) != ours[key] for key in ("layout", "sequences")):
+        sizes = [{key: each.get(key) for key in ("abstraction", "sequences")} for each in (saved, ours)]
+        return _changes(*sizes) or "its decisions or its classes of hands are not the same"
+    return "its payoffs are not the same" if saved.get("payoffs") != ours.get("payoffs") else ""
+
+
+def _changes(saved: dict[str, Any], ours: dict[str, Any]) -> str:
+    def change(key: str) -> str:
+        then, now = (json.dumps(each[key]) if key in each else "the default" for each in (saved, ours))
+        return f"it has {key} = {then}, not {now}" if len(then + now) < 120 else f"it has other {key}"
+
+    return "; ".join(change(key) for key in saved | ours if saved.get(key) != ours.get(key))
+
+
+def _digest(arrays: Iterable[Any]) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array, "<f8").data)
+    return digest.hexdigest()[:32]

@@ -1,0 +1,173 @@
+"""The one loop that runs every method: certificates, limits, best so far, history and checkpoints."""
+
+import dataclasses
+import math
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from abstractions import Game, InputError
+from solver.driver.checkpoint.state import Saved, Writer, sorted_out
+from solver.driver.choice import Choice
+from solver.driver.conditioning import is_lopsided, purified, stand_ins
+from solver.driver.result import Point, Status
+from solver.driver.watch import Interrupt, Stopwatch
+from solver.evaluation.certificate import Incumbents, resolution
+from solver.methods.base import Stalled, State
+from solver.problem import Problem
+from solver.settings import Settings
+
+NO_GAIN = Point(0, 0.0, -math.inf, math.inf)
+
+
+class Progress(NamedTuple):
+    """Sent once before the solve, with an empty history, and then after every certificate."""
+
+    choice: Choice
+    history: Sequence[Point]
+
+
+class Run:
+    """A checkpoint holds only what a run without the stop would also have made.
+
+    So it is written before a certificate that only the stop calls for, and after one that was due. A resumed
+    run repeats the latter, which changes nothing but lets it judge a new target.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        choice: Choice,
+        settings: Settings,
+        watch: Stopwatch,
+        report: Callable[[Progress], None],
+        writer: Writer | None,
+    ) -> None:
+        self.iteration, self._problem = 0, problem
+        self.incumbents = Incumbents(problem)
+        self.history: list[Point] = []
+        self._choice, self._settings, self._watch, self._report = choice, settings, watch, report
+        self._resolution = resolution(problem.game)
+        self._lopsided = is_lopsided(problem.game)
+        self._last_gain = NO_GAIN
+        self._stand_in, self._earlier = 0, 0.0  # and the seconds before the checkpoint
+        self._due, self._stalled = 0, False  # the next certificate, and whether the method has given up
+        self._writer, self._write_due = writer, False
+
+    @property
+    def seconds(self) -> float:
+        return self._earlier + self._watch.seconds
+
+    def solve(self, interrupt: Interrupt, saved: Saved | None) -> Status:
+        """Runs the method on the game's stand-ins, for as long as it stalls."""
+        problem, settings = self._problem, self._settings
+        first = saved.number("run/stand_in", 0) if saved else 0
+        status: Status = "stalled"
+        for number, (game, scale) in enumerate(stand_ins(problem.game)):
+            if number < first:
+                continue
+            working = problem if game is problem.game else Problem(game, problem.shards)
+            gap = min(max(self._choice.target / scale, sys.float_info.min), sys.float_info.max)
+            left = settings.time_limit and max(settings.time_limit - self._watch.seconds, 1e-3)
+            given = dataclasses.replace(settings, gap=gap, time_limit=left)
+            state = interrupt.breakable(partial(self._choice.method.start, working, given))
+            self._stand_in, self._due, self._stalled = number, 0, False
+            self._last_gain = self._last_gain._replace(iteration=self.iteration + _descent(game))
+            if saved and number == first:
+                saved.restore(problem, self._holders(state))
+            elif self._writer:  # a state that cannot be saved is refused now, not after the work
+                sorted_out(problem, self._holders(state))
+            if (status := self._iterate(state, interrupt)) != "stalled":
+                break
+            del state  # before the next one is made
+        if not self.history:
+            raise InputError("The checkpoint is damaged: this game has no such run/stand_in.")
+        return status
+
+    def saved(self) -> dict[str, Any]:
+        return {
+            "iteration": self.iteration,
+            "seconds": self.seconds,
+            "stand_in": self._stand_in,
+            "due": self._due,
+            "stalled": self._stalled,
+            "last_gain": self._last_gain,
+            "history": self.history or [NO_GAIN],  # which shows the form of a point
+        }
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.iteration, self._earlier = saved["iteration"], saved["seconds"]
+        self._due, self._stalled = saved["due"], saved["stalled"]
+        self._last_gain = Point(*saved["last_gain"])
+        self.history = [Point(*point) for point in saved["history"]]
+
+    def _iterate(self, state: State, interrupt: Interrupt) -> Status:
+        stop: Status | None = "stalled" if self._stalled else self._stop(interrupt)
+        while True:
+            if self.iteration >= self._due:
+                if status := self._certify(state) or stop:
+                    self._save(state, stop)
+                    return status
+                self._due = self.iteration + self._choice.method.interval(self.iteration)
+            elif stop:
+                self._save(state, stop)
+                return self._certify(state) or stop
+            if self._write_due:
+                self._save(state, None)
+            try:
+                interrupt.breakable(state.step)
+                self.iteration += 1
+                stop = self._stop(interrupt)
+            except Stalled:
+                stop, self._stalled = "stalled", True
+            except KeyboardInterrupt:  # what the step left half done is no checkpoint, but still a strategy
+                stop, self._writer = "interrupted", None
+
+    def _stop(self, interrupt: Interrupt) -> Status | None:
+        """Clocks and signals differ between ranks, so here they agree."""
+        settings = self._settings
+        late = settings.time_limit is not None and self._watch.seconds >= settings.time_limit
+        flags = interrupt.pressed, late, self._writer is not None and self._writer.due
+        pressed, overdue, write_due = self._problem.shards.ranks.most(flags)
+        self._write_due = bool(write_due)
+        if pressed:
+            return "interrupted"
+        if settings.max_iterations is not None and self.iteration >= settings.max_iterations:
+            return "iteration_limit"
+        return "time_limit" if overdue else None
+
+    def _save(self, state: State, stop: Status | None) -> None:
+        if self._writer:
+            self._writer.write(self._problem, self._holders(state), self.iteration)
+        if stop not in (None, "stalled"):  # whatever follows is only because of the stop
+            self._writer = None
+
+    def _holders(self, state: Any) -> dict[str, Any]:
+        return {"run": self, "best": self.incumbents, "method": state}
+
+    def _certify(self, state: State) -> Status | None:
+        self.incumbents.offer(state.plans())
+        if self._lopsided:
+            self.incumbents.offer(purified(state.plans()))
+        point = Point(self.iteration, self.seconds, self.incumbents.lower, self.incumbents.upper)
+        if self.history and self.history[-1].iteration == point.iteration:
+            self.history.pop()
+        self.history.append(point)
+        self._report(Progress(self._choice, self.history))
+
+        target = self._choice.target
+        rounding = self._resolution if target >= self._resolution else self.incumbents.rounding()
+        reachable = target >= rounding
+        if point.gap <= max(target, rounding):
+            return "converged" if reachable else "stalled"
+        # Toward a target that can never be certified, a method may go on only while it is quick.
+        if point.gap < (0.99 if reachable else 0.5) * self._last_gain.gap:
+            self._last_gain = point._replace(iteration=max(point.iteration, self._last_gain.iteration))
+        patience = self._choice.method.patience(self._last_gain.iteration if reachable else 0)
+        return "stalled" if point.iteration - self._last_gain.iteration >= patience else None
+
+
+def _descent(game: Game) -> int:
+    """The iterations in which a method may show no gain, as it comes down from huge payoffs to usual ones."""
+    return round(2 * (math.log(game.stakes) - math.log(game.unit))) if is_lopsided(game) else 0

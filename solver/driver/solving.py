@@ -1,0 +1,163 @@
+"""A solve from end to end: its arguments, the choice of method, the run and the result."""
+
+import dataclasses
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, cast
+
+from abstractions import Game, InputError
+from abstractions.game import require_game
+from abstractions.support.files import FilePath
+from solver.driver.checkpoint.identity import game_record, method_record
+from solver.driver.checkpoint.state import Saved, Writer, check_options, require_resumable, set_aside
+from solver.driver.choice import Choice, choose, given_method
+from solver.driver.loop import Progress, Run
+from solver.driver.result import Result
+from solver.driver.splitting import own_part, require_alike
+from solver.driver.watch import deferred_interrupt, stopwatch
+from solver.evaluation.bounds import certify
+from solver.methods import options_of
+from solver.methods.base import Method
+from solver.parallel.machine import parse_bytes
+from solver.parallel.processes import Ranks, ranks_of
+from solver.parallel.threads import Shards
+from solver.problem import PLAYERS, Problem
+from solver.settings import Settings, amount
+from solver.strategy.strategy import Strategy
+
+
+def solve(
+    game: Game,
+    method: str | Method = "auto",
+    *,
+    gap: float | str | None = None,
+    exploitability: float | str | None = None,
+    max_iterations: int | None = None,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    memory_limit: int | str | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    checkpoint: FilePath | None = None,
+    checkpoint_every: float | None = None,
+    resume: FilePath | None = None,
+    comm: Any = None,
+) -> Result:
+    """Solves a game to a certified `gap` (or `exploitability`, which is half of it), in the game's units.
+
+    In poker either may be a share of the starting pot, such as `"0.1%"`.
+    Under a lossy abstraction that is the gap within it, and the result's figures are the real game's.
+
+    A limit, a stall or Ctrl-C ends the solve early. The result then holds the best strategies so far, and its
+    `status` says why. Bad arguments, and a solve that would not fit in memory, raise `InputError`.
+
+    The file `checkpoint` is written every `checkpoint_every` seconds, at any stop and on SIGTERM, and
+    `resume` goes on from such a file. The ranks of `comm`, an mpi4py communicator, share one solve. Each
+    gets the figures, but only rank 0 gets the strategy and the calls to `progress`.
+    """
+    with ranks_of(comm) as ranks, ExitStack() as stack:
+        with ranks.together():
+            require_game(game)
+            if progress is not None and not callable(progress):
+                raise InputError(f"progress must be a function of one argument, not {progress!r}.")
+            limit = parse_bytes(memory_limit) if isinstance(memory_limit, str) else memory_limit
+            settings = Settings(_gap(game, gap, exploitability), max_iterations, time_limit, threads, limit)
+            check_options(checkpoint, checkpoint_every, ranks)
+            given = given_method(method)
+            if given and (checkpoint is not None or resume is not None):
+                require_resumable(given)
+        if ranks.size > 1:
+            require_alike(ranks, _job(game, given, settings, checkpoint is not None, resume is not None))
+            settings = dataclasses.replace(settings, threads=threads or ranks.cores())
+        saved = None if resume is None else Saved(resume, stack, game, method, ranks)
+        if saved:
+            method, settings = saved.method, dataclasses.replace(settings, gap=settings.gap or saved.gap)
+        # With a checkpoint, the time limit is that of one run in several.
+        whole = settings if checkpoint is None else dataclasses.replace(settings, time_limit=None)
+        choice = choose(game, method, whole, ranks)
+        if saved:
+            resumed = saved.number("run/iteration", 0), saved.number("run/seconds", 0.0)
+            choice = dataclasses.replace(choice, resumed=resumed)
+        writer = None
+        if checkpoint is not None:
+            with ranks.together():
+                if ranks.leads:
+                    set_aside(checkpoint, resume)
+            writer = Writer(checkpoint, checkpoint_every, game, choice.method, settings.gap)
+        report = progress if progress and ranks.leads else lambda _: None
+        report(Progress(choice, ()))
+        choice.method.prepare()
+        return _result(game, choice, settings, ranks, report, writer, saved)
+
+
+def _gap(game: Game, gap: float | str | None, exploitability: float | str | None) -> float | None:
+    gap, exploitability = amount("gap", gap, game), amount("exploitability", exploitability, game)
+    if gap is not None and exploitability is not None:
+        raise InputError("Give a gap or an exploitability, not both: the gap is twice the exploitability.")
+    return 2 * exploitability if exploitability else gap
+
+
+def _job(game: Game, method: Method | None, settings: Settings, *files: bool) -> dict[str, Any]:
+    """What ranks must have in common, or they would part ways."""
+    return {
+        "game": game_record(game) | {"name": ""},
+        "method": method and method_record(method),
+        "target": str(settings.gap),
+        "iteration limit": str(settings.max_iterations),
+        "use of checkpoints": files,
+    }
+
+
+def _result(
+    game: Game,
+    choice: Choice,
+    settings: Settings,
+    ranks: Ranks,
+    report: Callable[[Progress], None],
+    writer: Writer | None,
+    saved: Saved | None,
+) -> Result:
+    # A rank that broke off a step would leave the others waiting in it.
+    signals = deferred_interrupt(terminable=writer is not None, breaks=ranks.size == 1)
+    with Shards(settings.thread_count, ranks) as shards, signals as interrupt:
+        began = time.perf_counter()
+        problem = Problem(own_part(game, choice.method, ranks), shards)
+        building = time.perf_counter() - began
+        with stopwatch() as watch:
+            run = Run(problem, choice, settings, watch, report, writer)
+            status = run.solve(interrupt, saved)
+            certificate, seconds = run.incumbents.certificate(), run.seconds
+        plans = [problem.gather(player, run.incumbents.plans[player]) for player in PLAYERS]
+        strategy = Strategy.from_weights(game, plans) if ranks.leads else cast(Strategy, None)
+        real = certify(Problem(game.real, shards), strategy) if game.lossy else certificate
+        result = Result(
+            **dataclasses.asdict(real),
+            judged=game,
+            game=game.name,
+            abstraction=game.abstraction,
+            abstract_gap=certificate.gap if game.lossy else None,
+            method=choice.method.name,
+            status=status,
+            target=choice.target,
+            reason=choice.reason,
+            iterations=run.iteration,
+            seconds=seconds,
+            build_seconds=game.seconds + building,
+            compile_seconds=watch.compiling,
+            history=tuple(run.history),
+            strategy=strategy,
+            checkpoint_iteration=ranks.everyones(writer.iteration if writer else None)[0],
+            ranks=ranks.size,
+            exchanged_bytes=ranks.exchanged,
+        )
+    if ranks.leads:
+        strategy.record.update(
+            result=result.summary(),
+            settings={
+                **dataclasses.asdict(settings),
+                "abstraction": game.abstraction,
+                "method": options_of(choice.method),
+            },
+            history=[point._asdict() for point in result.history],
+        )
+    return result

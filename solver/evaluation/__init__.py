@@ -1,0 +1,1 @@
+"""Certificates, best responses and matches."""

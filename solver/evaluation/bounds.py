@@ -1,0 +1,49 @@
+"""The certificate of any strategy."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from abstractions import Game
+from abstractions.support.arrays import Floats
+from solver.evaluation.certificate import Certificate, Incumbents
+from solver.evaluation.footprint import game_bytes
+from solver.parallel.machine import INTERPRETER_BYTES, require_memory
+from solver.parallel.threads import Shards
+from solver.problem import Problem
+from solver.settings import Settings
+from solver.strategy.strategy import Strategy, require_strategy
+
+VECTORS = Incumbents.VECTORS + 1.5  # at the peak: those, the strategy's weights, and working space
+
+
+def evaluate(strategy: Strategy, *, threads: int | None = None) -> Certificate:
+    """The value and the bounds of a strategy in the real game, by exact best responses."""
+    require_strategy("strategy", strategy)
+    with judging(strategy.game(), [strategy], VECTORS, threads) as problem:
+        return certify(problem, strategy)
+
+
+def certify(problem: Problem, strategy: Strategy) -> Certificate:
+    """The problem's game must be exact, and must not merge the strategy's classes."""
+    incumbents = Incumbents(problem)
+    incumbents.offer((strategy.weights(problem.game, 0), strategy.weights(problem.game, 1)))
+    return incumbents.certificate()
+
+
+def plan_of(problem: Problem, strategy: Strategy, player: int) -> Floats:
+    return problem.normalise(player, strategy.weights(problem.game, player))
+
+
+@contextmanager
+def judging(
+    game: Game, strategies: Sequence[Strategy], vectors: float, threads: int | None
+) -> Iterator[Problem]:
+    """The problem in which `strategies` are judged, if it fits in memory with them and so many `vectors`."""
+    require_room(game, strategies, vectors)
+    with Shards(Settings(threads=threads).thread_count) as shards:
+        yield Problem(game, shards)
+
+
+def require_room(game: Game, strategies: Sequence[Strategy], vectors: float) -> None:
+    needed = INTERPRETER_BYTES + game_bytes(game, vectors) + sum(each.nbytes for each in strategies)
+    require_memory(f"Evaluating a strategy of {game.name}", needed, None, "Use a larger machine.")

@@ -1,0 +1,163 @@
+"""Bounds on the value of a game, from exact best responses to a pair of strategies."""
+
+import math
+import sys
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, InitVar, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from abstractions import Game, InputError
+from abstractions.general.game import GeneralGame
+from abstractions.support.arrays import Floats
+from solver.problem import PLAYERS, Plans, Problem
+
+RESOLUTION = 64 * sys.float_info.epsilon  # of the stakes: a smaller gap is lost in rounding
+LEEWAY = 1000  # resolutions between two reckonings of one bound; ample, since a refusal costs a whole run
+
+
+def resolution(game: Game) -> float:
+    """The gap that rounding may hide, whatever the strategies."""
+    return _precision(game) * (max(map(abs, game.extremes)) if isinstance(game, GeneralGame) else game.stakes)
+
+
+def least_target(game: Game) -> float:
+    """The finest default target: well above the rounding of a constant that is added to every payoff."""
+    return 4 * _precision(game) * abs(game.centre) if isinstance(game, GeneralGame) else 0.0
+
+
+def _precision(game: Game) -> float:
+    """Errors add up along a line of play, which in a general game may be very long."""
+    if not isinstance(game, GeneralGame):
+        return RESOLUTION
+    return max(RESOLUTION, sys.float_info.epsilon * sum(len(plex.blocks) for plex in game.treeplexes))
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """All in chips a hand, or in a general game's own units, for player 1.
+
+    Attributes:
+        value: the expected payoff when the two strategies meet.
+        lower: what player 1's strategy guarantees.
+        upper: the most that player 2's strategy concedes.
+        ev: in a hold'em spot, the share of the pot that each player expects.
+        locked: whether the bounds are of a game with locks, to which best responses keep.
+    """
+
+    value: float
+    lower: float
+    upper: float
+    _: KW_ONLY
+    judged: InitVar[Game | None] = None
+
+    def __post_init__(self, judged: Game | None) -> None:
+        pot = judged.dead_money if judged else None
+        self.ev: tuple[float, float] | None
+        self.locked: bool
+        vars(self).update(
+            ev=None if pot is None else (pot / 2 + self.value, pot / 2 - self.value),
+            locked=judged is not None and judged.locked,
+        )
+
+    @property
+    def gap(self) -> float:
+        return self.upper - self.lower
+
+    @property
+    def exploitability(self) -> float:
+        return self.gap / 2
+
+    def figures(self) -> dict[str, Any]:
+        extras = [name for name in ("ev", "locked") if getattr(self, name)]
+        return {
+            name: getattr(self, name)
+            for name in ("value", "lower", "upper", "gap", "exploitability", *extras)
+        }
+
+
+class Incumbents:
+    """The best plan so far for each player, kept apart since one's bound does not depend on the other."""
+
+    VECTORS = 3  # for each player
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._best, self._trial, self._utility = (
+            [np.empty(size) for size in problem.sizes] for _ in range(self.VECTORS)
+        )
+        self._concedes = [math.inf, math.inf]
+
+    @property
+    def lower(self) -> float:
+        return -self._concedes[0]
+
+    @property
+    def upper(self) -> float:
+        return self._concedes[1]
+
+    @property
+    def plans(self) -> Plans:
+        return self._best[0], self._best[1]
+
+    def saved(self) -> dict[str, Any]:
+        return {"plan": self.plans, "concedes": tuple(self._concedes)}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """A file proves nothing, so its bounds must agree with best responses to its plans."""
+        problem, self._concedes = self._problem, list(saved["concedes"])
+        slack, proved = LEEWAY * resolution(problem.game), True
+        for player in PLAYERS:
+            proved &= abs(self._judge(player, self._best[player]) - self._concedes[player]) <= slack
+            self._trial[player] -= self._best[player]
+            proved &= problem.dot(player, self._trial[player], self._trial[player]) < RESOLUTION
+        with problem.shards.ranks.together():
+            if not proved:
+                raise InputError("The checkpoint's plans do not have the bounds it states. Solve afresh.")
+
+    def offer(self, weights: Plans) -> None:
+        """Makes exact plans of `weights`, and keeps each one that concedes less to a best response."""
+        problem = self._problem
+        for player in PLAYERS:
+            if not math.isfinite(problem.sum(player, weights[player])):  # a response could avoid a NaN
+                if self._concedes[player] == math.inf:
+                    raise ValueError(f"The first weights offered for player {player} are not finite.")
+                continue
+            if (concedes := self._judge(player, weights[player])) < self._concedes[player]:
+                self._concedes[player] = concedes
+                self._best[player], self._trial[player] = self._trial[player], self._best[player]
+
+    def _judge(self, player: int, weights: Floats) -> float:
+        """Makes the trial plan of `weights`, and finds what it concedes."""
+        problem = self._problem
+        plan = problem.normalise(player, weights, self._trial[player])
+        return problem.best_response(1 - player, problem.utility(1 - player, plan, self._utility[1 - player]))
+
+    def rounding(self) -> float:
+        """The gap that rounding may hide in these plans: in a general game, only from payoffs in play.
+
+        It is what the best responses would gain if every term of their utilities erred upward.
+        """
+        problem = self._problem
+        if not isinstance(problem.game, GeneralGame):
+            return resolution(problem.game)
+        hidden = 0.0
+        for player in PLAYERS:
+            other = self._best[1 - player]
+            utility = problem.utility(player, other, self._utility[player])
+            utility += self._errors[player] @ other
+            hidden += problem.best_response(player, utility) - self._concedes[1 - player]
+        return hidden / 2
+
+    @cached_property
+    def _errors(self) -> tuple[Any, Any]:
+        errors = _precision(self._problem.game) * abs(self._problem.game.payoff_matrix())
+        return errors, errors.T
+
+    def certificate(self) -> Certificate:
+        x, y = self.plans
+        value = self._problem.dot(0, x, self._problem.utility(0, y, self._utility[0]))
+        # The value lies between the bounds. Where rounding says otherwise, they give way.
+        return Certificate(value, min(self.lower, value), max(self.upper, value), judged=self._problem.game)

@@ -1,0 +1,1 @@
+"""Strategies as other tools read and write them: CSV, JSON, Gambit and OpenSpiel."""

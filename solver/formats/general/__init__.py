@@ -1,0 +1,1 @@
+"""The CSV and JSON exports of strategies of general games."""

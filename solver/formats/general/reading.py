@@ -1,0 +1,106 @@
+"""Reads a strategy of a general game back from an export. Rows go by position, and labels only confirm."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from typing import IO, Any
+
+from abstractions import InputError
+from abstractions.general.game import GeneralGame
+from abstractions.support.csv_table import Table
+from abstractions.support.errors import place
+from solver.formats.general.filling import Filling
+from solver.formats.general.writing import COLUMNS, FORMAT, VERSION
+from solver.formats.given import Given
+from solver.strategy.documents import field, parse, require_version, unique
+from solver.strategy.general.strategy import GeneralStrategy
+from solver.strategy.probabilities import formatted
+
+REQUIRED = ("player", "infoset", "action", "probability")
+READ = tuple(name for name in COLUMNS if name != "reach")
+
+Rows = Iterator[tuple[int, tuple[str, ...]]]  # each one's number in the file, and its cells in `READ`
+
+
+def read_csv(file: IO[str], given: Given) -> GeneralStrategy:
+    rows = Table(file, "an exported strategy", REQUIRED).rows(*READ)
+    # Empty rows, totals and notes have no set or action.
+    return _assemble((row for row in rows if row[1][1].strip() or row[1][3].strip()), "row", given)
+
+
+def read_json(file: IO[str], given: Given) -> GeneralStrategy:
+    document = parse(file, object_pairs_hook=unique, parse_float=str, parse_int=str)
+    require_version(document, FORMAT, VERSION)
+    return _assemble(_json_rows(document), "entry", given)
+
+
+def _json_rows(document: dict[str, Any]) -> Rows:
+    for number, entry in enumerate(field(document, "infosets", list), 1):
+        with place(f"entry {number}"):
+            actions = field(entry, "actions", list)
+            if not actions or not all(isinstance(action, dict) for action in actions):
+                raise InputError('The actions must be objects such as {"action": 1, "probability": 0.25}.')
+        for action in actions:
+            fields = entry | action | {"game": document.get("game")}
+            yield number, tuple(["" if fields.get(name) is None else str(fields[name]) for name in READ])
+
+
+def _assemble(rows: Rows, unit: str, given: Given) -> GeneralStrategy:
+    if (first := next(rows, None)) is None:
+        raise InputError("The file has no probabilities. Export it again.")
+    name = first[1][-1].strip()
+    game = given.game_or(name)
+    if not isinstance(game, GeneralGame):
+        raise InputError(
+            f"The file is of {name[:80] or 'a general game'}, but the game given is {game.name}. They must "
+            "be the same game."
+        )
+    filling = Filling(game.players, given.behaviour(game, game.order))
+    for number, cells in itertools.chain([first], rows):
+        try:
+            name = name or cells[-1].strip()
+            if cells[-1].strip().lower() not in ("", name.lower()):
+                raise InputError(f"This is of {cells[-1][:80]!r}, but those above are of {name[:80]!r}.")
+            _add(filling, game, *cells[:-1])
+        except InputError as error:
+            raise InputError(f"{unit} {number}: {error}") from None
+    return GeneralStrategy.mixing(game, filling.finish())
+
+
+def _add(filling: Filling, game: GeneralGame, *cells: str) -> None:
+    player = _position("player", cells[0], 2)
+    sets, firsts = game.players[player], filling.firsts[player]
+    infoset = _position("infoset", cells[1], len(sets.labels))
+    _confirm("infoset_label", cells[2], sets.labels[infoset])
+    action = _position("action", cells[3], firsts[infoset + 1] - firsts[infoset])
+    _confirm("action_label", cells[4], sets.actions[firsts[infoset] + action - 1])
+    filling.add(player, infoset, action, formatted(cells[5]))
+
+
+def _position(column: str, cell: str, count: int) -> int:
+    """From 0. A spreadsheet may give a whole number decimals."""
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    grouped = len(cell.strip()) > 4 and cell.strip()[-4] in ".,"  # 1,000 may be one or a thousand
+    if grouped or not (1 <= number <= count and number.is_integer()):
+        raise InputError(
+            f"The {column} must be a plain whole number from 1 to {count} here, not {cell[:40]!r}."
+        )
+    return int(number) - 1
+
+
+def _confirm(column: str, cell: str, label: str) -> None:
+    """Passes what a spreadsheet makes of a label: other spacing, or a number or a date spelled its way."""
+    if cell == label or not cell.strip():
+        return
+    found, wanted = ("".join(filter(str.isalnum, text.casefold())) for text in (cell, label))
+    numeric = all(
+        any(map(str.isdigit, text)) and sum(map(str.isalpha, text)) <= 3 for text in (found, wanted)
+    )
+    if found != wanted and not numeric:
+        raise InputError(
+            f"The {column} is {cell[:80]!r}, but the game has {label[:80]!r} in this position. Check the "
+            "game; to go by position alone, delete the labels."
+        )

@@ -1,0 +1,116 @@
+"""Lays the patches of an export over the real boards and hands, and finds the classes that they leave."""
+
+import numpy as np
+
+from abstractions import InputError
+from abstractions.poker.chance.classes import IMPOSSIBLE
+from abstractions.poker.locking import Fixed
+from abstractions.support.arrays import Floats, Ints
+from abstractions.support.errors import describe
+from solver.formats.poker.cells import Meaning
+from solver.formats.poker.entries import Patch
+from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.probabilities import NOISE
+
+# A class of the base (0 where there is none), followed by the numbers of the patches that lie on it.
+Recipe = tuple[int, ...]
+
+
+class Assembly:
+    """One player's strategy in one round. `unit` is what the patches' numbers count, for messages."""
+
+    def __init__(
+        self, meaning: Meaning, player: int, stage: int, base: PokerStrategy | None, unit: str
+    ) -> None:
+        self._meaning, self._player, self._stage, self._unit = meaning, player, stage, unit
+        self._shape = meaning.rounds[stage].slots[player], meaning.rounds[stage].lines
+        self._live = meaning.possible[player][stage]
+        self._base = base.behaviour[player][stage] if base else None
+        self._recipes: list[Recipe] = [(n,) for n in range(1 if self._base is None else len(self._base))]
+        self._labels = base.classes[player][stage].flatten() if base else np.zeros(self._live.size, np.int32)
+        self._patches: list[Patch] = []
+        self._waits = np.zeros(self._shape, bool)  # which no file lists
+        self._waits[[each.first for each in meaning.rounds[stage].decisions_of(player) if each.waits]] = True
+
+    def add(self, patch: Patch) -> None:
+        cells = self._meaning.cells(patch.group)
+        before, inverse = np.unique(self._labels[cells], return_inverse=True)
+        self._labels[cells] = len(self._recipes) + inverse
+        self._recipes += [(*self._recipes[label], len(self._patches)) for label in before.tolist()]
+        self._patches.append(patch)
+
+    def finish(self, rounding: float) -> tuple[Ints, Floats]:
+        """The class map and the behaviour. All hands that play alike share a class, on whatever board.
+
+        `rounding` is by how much a probability may miss its lock.
+        """
+        cells, locks = np.flatnonzero(self._live), self._meaning.locking.of(self._player, self._stage)
+        locked = np.zeros(len(cells), np.int64)  # a label for each set of locks that holds somewhere
+        for lock in locks:
+            locked = np.unique(2 * locked + lock.held[self._live], return_inverse=True)[1]
+        labels = self._labels[cells] * (locked.max() + 1) + locked
+        _, examples, inverse = np.unique(labels, return_index=True, return_inverse=True)
+        numbers: dict[tuple[int, bytes], int] = {}
+        merged = np.empty(len(examples), np.int32)
+        for at in np.argsort(examples).tolist():
+            cell = int(cells[examples[at]])
+            behaviour, source = self._behaviour(self._recipes[self._labels[cell]], cell)
+            self._impose(locks, cell, behaviour, source, rounding)
+            merged[at] = numbers.setdefault((locked[examples[at]], behaviour.tobytes()), len(numbers))
+        classes = np.full(self._live.shape, IMPOSSIBLE, np.int32)
+        classes[self._live] = merged[inverse]
+        return classes, np.frombuffer(bytearray().join(table for _, table in numbers)).reshape(
+            -1, *self._shape
+        )
+
+    def _behaviour(self, recipe: Recipe, cell: int) -> tuple[Floats, Ints]:
+        """Also the row that gave each column, or 0."""
+        waits = self._waits.ravel()
+        behaviour = waits.astype(np.float64) if self._base is None else self._base[recipe[0]].flatten()
+        source = np.zeros(len(waits), np.int64)
+        for patch in (self._patches[number] for number in recipe[1:]):
+            if (earlier := source[patch.columns]).any():
+                raise self._overlap(cell, patch, earlier)
+            behaviour[patch.columns], source[patch.columns] = patch.probabilities, patch.numbers
+        if self._base is None and not (given := waits | (source > 0)).all():
+            situation = self._describe(cell, int(given.argmin()))
+            raise InputError(
+                f"A situation is missing: player {self._player + 1} with {situation}. Export the whole "
+                "strategy, without --board or --history, and keep its columns; or take the rest from "
+                "another strategy, with --base."
+            )
+        return behaviour, source
+
+    def _impose(
+        self, locks: list[Fixed], cell: int, behaviour: Floats, source: Ints, rounding: float
+    ) -> None:
+        """Puts back what rounding took from the locked probabilities, and refuses any other change."""
+        holding = {
+            (lock.where.decision.first, lock.where.line): lock for lock in locks if lock.held.flat[cell]
+        }
+        for (first, line), (where, _, mix) in holding.items():
+            columns = (first + np.arange(len(mix))) * self._shape[1] + line
+            errors = abs(behaviour[columns] - mix) * (source[columns] > 0)
+            if errors.max() > (1 + len(mix)) * rounding + NOISE:
+                at = errors.argmax()
+                raise InputError(
+                    f"{self._unit} {source[columns[at]]}: {self._describe(cell, columns[at])}: A lock of the "
+                    f"game fixes {where.decision.actions[at]} at {mix[at]:.9g}, not "
+                    f"{behaviour[columns[at]]:.9g}. Undo the edit, or change the lock and solve again."
+                )
+            behaviour[columns] = mix
+
+    def _overlap(self, cell: int, patch: Patch, earlier: Ints) -> InputError:
+        at = np.flatnonzero(earlier)[0]
+        first, second = sorted((earlier[at], patch.numbers[at]))
+        return InputError(
+            f"{self._unit} {second}: {self._describe(cell, int(patch.columns[at]))}: This is also given by "
+            f"{self._unit} {first}. A row stands for all its hands, under every exchange of its suits; to "
+            "play single hands differently, export with --expand."
+        )
+
+    def _describe(self, cell: int, column: int) -> str:
+        deck = self._meaning.deck
+        board, hand = divmod(cell, len(deck.hands))
+        history, _ = self._meaning.spell(self._player, self._stage, column)
+        return describe(deck.hand_names[hand], deck.spell(deck.boards(self._stage)[board]), history)

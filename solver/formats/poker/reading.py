@@ -1,0 +1,96 @@
+"""Reads a poker strategy back from an export."""
+
+from collections.abc import Sequence
+from typing import IO, Any
+
+import numpy as np
+
+from abstractions import InputError
+from abstractions.catalogue import game_label, named_rules, needs_file
+from abstractions.poker.betting.actions import PokerRules
+from abstractions.poker.betting.tree import betting_rounds
+from abstractions.poker.game import PokerGame
+from abstractions.support.errors import place
+from solver.formats.poker import csv_format, json_format
+from solver.formats.poker.assembly import Assembly
+from solver.formats.poker.cells import Meaning
+from solver.formats.poker.entries import Entries
+from solver.formats.poker.rows import Holder, Rows
+from solver.strategy.poker.strategy import PokerStrategy
+
+Claim = tuple[str, str, PokerRules]  # the words for who names a game, its name and its rules
+
+
+def read(file: IO[str], as_json: bool, game: Any, base: Any) -> PokerStrategy:
+    """`game` and `base` are those of `load_strategy`."""
+    claims = _claims([("game given", game), ("base", base)])
+    rows = (json_format if as_json else csv_format).read(file)
+    if not rows.number and not (claims and _is_choiceless(claims[0][2])):
+        raise InputError(f"The file has no {rows.unit}s of a strategy. Export it again.")
+    return _assemble(rows, *_agreed([*_stated_games(rows, claims), *claims]), base)
+
+
+def _claims(given: Sequence[tuple[str, Any]]) -> list[Claim]:
+    for role, each in given:
+        if not isinstance(each, PokerGame | PokerStrategy | None):
+            raise InputError(
+                f"The file is of poker, but the {role} is {each.name}. They must be the same game."
+            )
+    return [(f"the {role} is", each.name, each.rules) for role, each in given if each]
+
+
+def _is_choiceless(rules: PokerRules) -> bool:
+    return all(decision.waits for betting in betting_rounds(rules) for decision in betting.decisions)
+
+
+def _stated_games(rows: Rows, given: list[Claim]) -> list[Claim]:
+    """Each spelling of the game in the file, with the row where it first appears."""
+    codes: dict[str, int] = {}
+    for cells, code in rows.holders.items():
+        codes.setdefault(Holder(*cells).game.strip(), code)
+    codes.pop("", None)
+    claims: list[Claim] = []
+    for label, code in codes.items():
+        where = f"{rows.unit} {rows.number[np.argmax(np.asarray(rows.holder) == code)]}"
+        with place(where):
+            claims.append((f"{where} is of" if claims else "the file is of", *_named(label, given)))
+        _agreed([claims[0], claims[-1]])
+    return claims
+
+
+def _named(label: str, given: list[Claim]) -> tuple[str, PokerRules]:
+    """A label that cannot describe its game must be that of the game given."""
+    if not (given and needs_file(label)):
+        return label.lower(), named_rules(label)
+    role, name, rules = given[0]
+    if "".join(label.lower().split()) != game_label(name, rules).lower():
+        raise InputError(
+            f"The file is of {label[:200]}, but {role} {game_label(name, rules)}. They must be the same "
+            "game, with the same ranges, sizes and locks."
+        )
+    return name, rules
+
+
+def _agreed(claims: list[Claim]) -> tuple[str, PokerRules]:
+    """The name and the rules of the game, on which all that names one must agree."""
+    if not claims:
+        raise InputError("The file does not say what game it is of. Name the game, with --game.")
+    source, name, rules = claims[0]
+    for other, other_name, other_rules in claims[1:]:
+        if other_rules != rules:
+            raise InputError(
+                f"{source.capitalize()} {game_label(name, rules)}, but {other} "
+                f"{game_label(other_name, other_rules)}. They must be the same game."
+            )
+    return name, rules
+
+
+def _assemble(rows: Rows, name: str, rules: PokerRules, base: PokerStrategy | None) -> PokerStrategy:
+    meaning = Meaning(rules)
+    parts = [[Assembly(meaning, p, stage, base, rows.unit) for stage in range(rules.rounds)] for p in (0, 1)]
+    entries = Entries(rows, meaning) if rows.number else None
+    for patch in entries or ():
+        parts[patch.group.player][patch.stage].add(patch)
+    tables = [[part.finish(entries.rounding if entries else 0) for part in rounds] for rounds in parts]
+    classes = [[labels for labels, _ in rounds] for rounds in tables]
+    return PokerStrategy(name, rules, classes, [[behaviour for _, behaviour in rounds] for rounds in tables])

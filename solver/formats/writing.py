@@ -1,0 +1,80 @@
+"""Strategies as CSV and JSON, for people and for other programs."""
+
+from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from abstractions import InputError
+from abstractions.support.errors import require_type, unknown
+from abstractions.support.files import FilePath, atomic_write, require_path
+from solver.formats import gambit, policy_file
+from solver.strategy.strategy import Part, Strategy, require_strategy
+
+if TYPE_CHECKING:
+    from solver.evaluation.certificate import Certificate
+
+TABLES = ("csv", "json")
+TOOLS = {"gambit": gambit.writer, "openspiel": policy_file.writer}
+
+
+def export(
+    strategy: Strategy,
+    path: FilePath,
+    *,
+    format: str | None = None,
+    expand: bool = False,
+    board: str | None = None,
+    history: str | None = None,
+    threshold: float | None = None,
+) -> "Certificate | None":
+    """Writes a strategy to a file, for people or for another program.
+
+    Args:
+        format: `csv`, `json`, `gambit` or `openspiel`. By default the name's ending picks CSV or JSON.
+        expand: list every real board and hand, and not one for each class.
+        board: only the decisions on exactly this board, such as `AsTd`.
+        history: only the decisions whose history begins with these actions, such as `rc/` or `check,bet 20`.
+        threshold: zero the probabilities below this, and rescale the rest.
+
+    Returns:
+        With a threshold, the certificate of the whole thresholded strategy, whatever part of it was written.
+    """
+    require_strategy("strategy", strategy)
+    require_path(path)
+    require_type("board", board, str | None, 'Spell its cards, as in "AsTd".')
+    require_type("history", history, str | None, 'Spell its actions, as in "rc/".')
+    require_type("format", format, str | None, 'Name one, as in "gambit".')
+    format, part = _format(path, format), Part(bool(expand), board, history)
+    if threshold is not None:
+        if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise InputError(
+                f"The threshold must be a probability from 0 to 1, such as 0.01, not {threshold!r}."
+            )
+        strategy = strategy.thresholded(threshold)
+    if format in TOOLS:
+        part.refuse(f"--format {format} writes the whole strategy")
+    write = TOOLS[format](strategy) if format in TOOLS else strategy.writer(format == "json", part)
+    certificate = None
+    with atomic_write(path, "w") as file:
+        if threshold is not None:
+            from solver.evaluation.bounds import evaluate
+
+            certificate = evaluate(strategy)
+        write(file)
+    return certificate
+
+
+def _format(path: FilePath, name: str | None) -> str:
+    ending = Path(path).suffix.lower().removeprefix(".")
+    format = ending if name is None else name.strip().lower()
+    if name is None and ending not in TABLES:
+        raise InputError(
+            f"Cannot tell the format of {path}. End its name in .csv or .json, or give --format gambit or "
+            "openspiel."
+        )
+    if format not in (*TABLES, *TOOLS):
+        raise unknown("format", format, [*TABLES, *TOOLS])
+    if ending in ("saddle", "efg", "nfg") or (format in TABLES and format != ending):
+        wanted = {"gambit": "txt", "openspiel": "json"}.get(format, format)
+        raise InputError(f"The name {path} does not suit the format {format}. End it in .{wanted}.")
+    return format

@@ -1,0 +1,1 @@
+"""Kernels that factor and solve the interior point's Newton system."""

@@ -1,0 +1,200 @@
+"""The interior point's passes over one player's sequences. docs/interior-point.md explains the rules.
+
+x is the plan, g its utilities against the other plan, and s the slacks, which equal Eᵀu - g when they are
+feasible. The path is x∘s = μw. A Newton step satisfies s∘dx + x∘ds = target, which gives ds, so that is never
+stored. Kernels that add something up leave each block's part in `sums`.
+"""
+
+from typing import Any, NamedTuple
+
+from abstractions.support.arrays import Floats
+from solver.kernels.jit import kernel, routine
+from solver.kernels.passes.treeplex import Tree, actions_of, ascend, descend, expectation, impose, parent_of
+from solver.kernels.simd.grids import registers
+from solver.kernels.simd.lanes import maximum, minimum, repeat, sqrt, total, where
+
+# Iteration counts change little for a wide range around each of these.
+RIDGE = 3e-8  # of an information set's values; about √ε, since the factorisation squares it
+RESIDUAL_COVER = 0.3  # the least slack, as a share of its residual
+DRIFT = 0.55  # how fast the weights follow the products
+CURVE_SHARE, CURVE_LIMIT = 0.9, 12.0  # of Mehrotra's second-order term, and its cap as a multiple of x∘s
+LEAST_SHARE = 0.15  # of its value that a variable keeps in one step
+CENTRALITY = 0.65  # the least product after a step, as a share of its aim
+
+
+class Iterate(NamedTuple):
+    """One player's vectors."""
+
+    plan: Floats
+    slack: Floats
+    weight: Floats
+    residual: Floats  # g, and then s + g - Eᵀu
+    step: Floats  # the Newton system's right-hand side, and then dx
+    work: Floats  # its diagonal, and then the target
+    sums: Floats
+
+
+@routine
+def _settle(tree: Tree, decision: Any, now: Iterate) -> None:
+    """Each action of a locked set has its own multiplier, so any slacks are feasible, with u = Σθ(g + s)."""
+    g, s = actions_of(decision, now.residual), actions_of(decision, now.slack)
+    lock = actions_of(decision, tree.locks)
+    for i in range(registers(decision.width)):
+        u = expectation(g, lock, decision.actions, i) + expectation(s, lock, decision.actions, i)
+        for a in range(decision.actions):
+            g[a, i] = where(lock[0, i] > 0.0, u - s[a, i], g[a, i])
+
+
+@kernel
+def feasible_slacks(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) -> None:
+    """Raises the slacks as little as makes them feasible: a best response with margins."""
+    for number in range(stop - 1, first - 1, -1):
+        for row in ascend(tree, number, now.residual):
+            decision = tree.decisions[row]
+            if decision.locked:
+                _settle(tree, decision, now)
+            g, s = actions_of(decision, now.residual), actions_of(decision, now.slack)
+            above = parent_of(decision, now.residual, tree)
+            for i in range(registers(decision.width)):
+                u = g[0, i] + s[0, i]
+                for a in range(1, decision.actions):
+                    u = maximum(u, g[a, i] + s[a, i])
+                for a in range(decision.actions):
+                    s[a, i] = maximum(u - g[a, i], s[a, i])
+                above[0, i] += u
+
+
+@kernel
+def linearise(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) -> None:
+    """Repairs the slacks, and sets up the predictor's system. Sums x∘s.
+
+    Each u is the mean of s + g weighted by x/s, which leaves the residual where the slacks can bear it. A
+    slack below Eᵀu - g rises to it, and none stays small beside its residual. The diagonal is s/x with a
+    ridge in proportion to the values at stake, so rarely reached subtrees are damped no more than others.
+    """
+    for number in range(stop - 1, first - 1, -1):
+        products = repeat(0.0)
+        for row in ascend(tree, number, now.residual):
+            decision = tree.decisions[row]
+            if decision.locked:
+                _settle(tree, decision, now)
+            x, s, g = (
+                actions_of(decision, now.plan),
+                actions_of(decision, now.slack),
+                actions_of(decision, now.residual),
+            )
+            side, diagonal = actions_of(decision, now.step), actions_of(decision, now.work)
+            above = parent_of(decision, now.residual, tree)
+            for i in range(registers(decision.width)):
+                weighted = weights = size = repeat(0.0)
+                for a in range(decision.actions):
+                    weight = x[a, i] / s[a, i]
+                    weighted += weight * (g[a, i] + s[a, i])
+                    weights += weight
+                    size = maximum(size, maximum(g[a, i], 0.0 - g[a, i]))
+                u = weighted / weights
+                for a in range(decision.actions):
+                    feasible = u - g[a, i]
+                    s[a, i] = slack = maximum(
+                        maximum(feasible, s[a, i]), RESIDUAL_COVER * (s[a, i] - feasible)
+                    )
+                    g[a, i], side[a, i] = slack - feasible, 0.0 - feasible
+                    diagonal[a, i] = (slack + RIDGE * size) / x[a, i]
+                    products += x[a, i] * s[a, i]
+                above[0, i] += u
+        now.sums[number] = total(products)
+
+
+@kernel
+def correct(
+    first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate, mu: float, sigma: float
+) -> None:
+    """Lets the weights drift toward the products, and sets up the corrector from the predictor. Sums w."""
+    for number in range(first, stop):
+        weights = repeat(0.0)
+        for row in range(tree.blocks[number].first_row, tree.blocks[number].stop_row):
+            decision = tree.decisions[row]
+            x, s, w = (
+                actions_of(decision, now.plan),
+                actions_of(decision, now.slack),
+                actions_of(decision, now.weight),
+            )
+            dx, target, residual = (
+                actions_of(decision, now.step),
+                actions_of(decision, now.work),
+                actions_of(decision, now.residual),
+            )
+            for a in range(decision.actions):
+                for i in range(registers(decision.width)):
+                    product, inverse = x[a, i] * s[a, i], 1.0 / x[a, i]
+                    w[a, i] = weight = (1 - DRIFT) * w[a, i] + DRIFT * sqrt(w[a, i] * product * (1 / mu))
+                    growth = dx[a, i] * inverse
+                    curve = minimum(growth * (1.0 + growth), CURVE_LIMIT)  # -dx ds / (x s)
+                    target[a, i] = aim = sigma * mu * weight + (CURVE_SHARE * curve - 1.0) * product
+                    dx[a, i] = aim * inverse + residual[a, i]
+                    weights += weight
+        now.sums[number] = total(weights)
+
+
+@kernel
+def measure(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) -> None:
+    """Sums (dx/x)⁴."""
+    for number in range(first, stop):
+        powers = repeat(0.0)
+        for row in range(tree.blocks[number].first_row, tree.blocks[number].stop_row):
+            decision = tree.decisions[row]
+            x, dx = actions_of(decision, now.plan), actions_of(decision, now.step)
+            for a in range(decision.actions):
+                for i in range(registers(decision.width)):
+                    growth = where(x[a, i] > 0.0, dx[a, i] / x[a, i], 0.0)
+                    powers += (growth * growth) * (growth * growth)
+        now.sums[number] = total(powers)
+
+
+@kernel
+def advance(
+    first: int,
+    stop: int,
+    scratch: Floats,
+    tree: Tree,
+    pair: tuple[Iterate, Iterate],
+    length: float,
+    goal: float,
+) -> None:
+    """Steps from one iterate to the other by `length` toward the products `goal` × w.
+
+    It holds back only what would near the boundary.
+    Of x and s, the one that shrinks more keeps their product from falling far below its aim. The plan is then
+    normalised, and the next Newton step takes up what this does to the slacks' feasibility.
+    """
+    now, then = pair
+    for number in range(first, stop):
+        for row in descend(tree, number, then.plan):
+            decision = tree.decisions[row]
+            x, s, w = (
+                actions_of(decision, now.plan),
+                actions_of(decision, now.slack),
+                actions_of(decision, now.weight),
+            )
+            dx, target, above = (
+                actions_of(decision, now.step),
+                actions_of(decision, now.work),
+                parent_of(decision, then.plan, tree),
+            )
+            next_x, next_s = actions_of(decision, then.plan), actions_of(decision, then.slack)
+            for i in range(registers(decision.width)):
+                mass = repeat(0.0)
+                for a in range(decision.actions):
+                    scale = length / (x[a, i] * s[a, i])
+                    growth = dx[a, i] * s[a, i] * scale
+                    primal = maximum(1.0 + growth, LEAST_SHARE)
+                    dual = maximum(1.0 + target[a, i] * scale - growth, LEAST_SHARE)
+                    least = CENTRALITY * (1 - length + goal * w[a, i] * scale) / maximum(primal, dual)
+                    next_s[a, i] = s[a, i] * where(dual > primal, dual, maximum(dual, least))
+                    next_x[a, i] = moved = x[a, i] * where(dual > primal, maximum(primal, least), primal)
+                    mass += moved
+                share = above[0, i] / mass
+                for a in range(decision.actions):
+                    next_x[a, i] *= share
+            if decision.locked:
+                impose(tree, decision, then.plan)

@@ -1,0 +1,64 @@
+"""How much of a range each hand meets and beats, to full relative precision.
+
+It sweeps as `sweep` does. A hand that blocks nearly all of the range would keep only the rounding of that
+subtraction, so it is summed pair by pair instead.
+"""
+
+from typing import Any
+
+from abstractions.poker.sorted_hands import NO_CARD, Sweep
+from abstractions.support.arrays import Floats
+from solver.kernels.jit import kernel, routine
+from solver.kernels.payoffs.showdown import climb, met_so_far
+
+CARDS = NO_CARD + 2
+LEAST_MET = 1e-3  # of the range, for a sweep to be trusted
+
+
+def scratch_size(hands: int) -> int:
+    """For the reach by card, the opponent's by class, and the player's gain by class."""
+    return CARDS + 2 * hands
+
+
+@routine
+def _pair_by_pair(example: Any, hands: Any, reach: Floats) -> tuple[float, float]:
+    met, won, one, two = 0.0, 0.0, example.card[0], example.card[1]
+    for at in range(len(hands)):
+        hand = hands[at]
+        if hand.card[0] != one and hand.card[0] != two and hand.card[1] != one and hand.card[1] != two:
+            amount = hand.weight * reach[hand.row]
+            met += amount
+            won += amount * (int(example.level > hand.level) - int(example.level < hand.level))
+    return met, won
+
+
+@kernel
+def meet(
+    first: int, stop: int, scratch: Floats, sweep: Sweep, player: int, rows: Any, reaches: Floats, out: Floats
+) -> None:
+    """Adds the probability of meeting each range to `out[0]`, and of winning less losing to `out[1]`.
+
+    `reaches` has shape (ranges, the opponent's rows) and `out` (2, ranges, the player's rows). `rows` has for
+    each player the row of each class of the boards `first:stop`, counted through.
+    """
+    mine, theirs = rows[player], rows[1 - player]
+    for number in range(first, stop):
+        examples = sweep.examples[sweep.edges[number, 0] : sweep.edges[number + 1, 0]]
+        hands = sweep.hands[sweep.edges[number, 1] : sweep.edges[number + 1, 1]]
+        classes = sweep.boards[number].classes
+        reach, gain = scratch[CARDS:], scratch[CARDS + classes[1 - player] :]
+        for column in range(len(reaches)):
+            for row in range(classes[1 - player]):
+                reach[row] = reaches[column, theirs[row]]
+            scratch[:CARDS] = 0.0
+            whole = climb(scratch, reach, gain, 0.0, examples, hands)
+            for at in range(len(examples)):
+                example = examples[at]
+                met = met_so_far(scratch, whole, example)  # which took out the twin twice
+                won = gain[example.row] - met
+                met += example.twin_weight * reach[example.twin]
+                if met < LEAST_MET * whole:
+                    met, won = _pair_by_pair(example, hands, reach)
+                out[0, column, mine[example.row]] += example.weight * met
+                out[1, column, mine[example.row]] += example.weight * won
+        mine, theirs = mine[classes[player] :], theirs[classes[1 - player] :]

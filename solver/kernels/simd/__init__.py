@@ -1,0 +1,1 @@
+"""SIMD registers as Numba types, and the small routines built on them."""

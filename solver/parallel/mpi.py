@@ -1,0 +1,154 @@
+"""Several ranks, through mpi4py. `Ranks` says what each operation does."""
+
+import json
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+from mpi4py import MPI
+
+from abstractions import InputError
+from abstractions.support.arrays import Floats
+from abstractions.support.errors import require_type
+from solver.parallel.machine import cores
+from solver.parallel.processes import PIECE, Ranks, pieces
+
+T = TypeVar("T")
+
+# MPI's own waits spin, and so starve the rank that they wait for wherever cores are shared.
+SPIN, NAP = 2e-4, 1e-5  # seconds of spinning, and then between looks
+SLOW_TRANSFER = 5e8  # bytes a second
+LAST_WORDS = 0.2  # seconds for the launcher to pass on a message before the job is killed
+
+
+class _Refusal(InputError):
+    """One that every rank raises, so that none is left waiting."""
+
+
+class MpiRanks(Ranks):
+    def __init__(self, comm: MPI.Intracomm) -> None:
+        self._comm, self.rank, self.size = comm, comm.rank, comm.size
+        self._buffer = np.empty(PIECE + self.size)  # kept, since fresh pages cost more than a transfer
+        host = MPI.Get_processor_name()
+        cpus = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else {0}
+        places = self.everyones((host, sorted(cpus)))
+        self._neighbours = [rank for rank, (where, _) in enumerate(places) if where == host]
+        self._rivals = sum(not cpus.isdisjoint(places[rank][1]) for rank in self._neighbours)
+
+    def cores(self) -> int:
+        return max(cores() // self._rivals, 1)
+
+    def total(self, term: float) -> float:
+        return sum(self._gathered([term])[:, 0].tolist())
+
+    def most(self, values: Sequence[float]) -> Sequence[float]:
+        return self._gathered(values).max(axis=0).tolist()
+
+    def add(self, terms: Floats) -> None:
+        """Each rank sums a slice for all, since MPI does not promise that Allreduce gives each the same."""
+        self.exchanged += terms.nbytes
+        for piece in pieces(terms):
+            slices = np.array_split(piece, self.size)
+            lengths, own = [len(each) for each in slices], slices[self.rank]
+            rows = self._buffer[: self.size * len(own)].reshape(self.size, len(own))
+            _wait(self._comm.Ialltoallv((piece, lengths), (rows, [len(own)] * self.size)), piece.nbytes)
+            rows.sum(axis=0, out=own)
+            _wait(self._comm.Iallgatherv(MPI.IN_PLACE, (piece, lengths)), piece.nbytes)
+
+    def spread(self, array: Floats) -> None:
+        for piece in pieces(array):
+            _wait(self._comm.Ibcast(piece), piece.nbytes)
+
+    def everyones(self, value: T) -> list[T]:
+        text, lengths = np.frombuffer(json.dumps(value).encode(), np.uint8), np.zeros(self.size, np.int64)
+        length = np.array([len(text)], np.int64)
+        _wait(self._comm.Iallgather(length, lengths))
+        texts = np.empty(lengths.sum(), np.uint8)
+        _wait(self._comm.Iallgatherv(text, (texts, lengths.tolist())))
+        return [json.loads(each.tobytes()) for each in np.split(texts, np.cumsum(lengths)[:-1])]
+
+    def on_machine(self, term: int) -> int:
+        terms = self.everyones(int(term))
+        return sum(terms[rank] for rank in self._neighbours)
+
+    def collect(self, own: Floats) -> Iterator[Floats]:
+        others = self._others(own)
+        if not self.leads:
+            for piece in pieces(own):
+                _wait(self._comm.Issend(piece, 0), piece.nbytes)  # so that none pile up at the leader
+            return
+        yield from pieces(own)
+        for rank, piece in others:
+            _wait(self._comm.Irecv(piece, rank), piece.nbytes)
+            yield piece
+
+    def deal(self, own: Floats, read: Callable[[Floats], None]) -> None:
+        others = self._others(own)
+        if not self.leads:
+            for piece in pieces(own):
+                _wait(self._comm.Irecv(piece, 0), piece.nbytes)
+            return
+        super().deal(own, read)
+        for rank, piece in others:
+            read(piece)
+            _wait(self._comm.Isend(piece, rank), piece.nbytes)
+
+    @contextmanager
+    def aborting(self) -> Iterator[None]:
+        try:
+            yield
+        except _Refusal:
+            raise
+        except KeyboardInterrupt:
+            self._abort(130, "was interrupted.")
+        except (InputError, OSError, MemoryError) as error:
+            self._abort(2, f"failed: {str(error) or 'the memory ran out.'}")
+        except BaseException:
+            self._abort(1, f"failed:\n{traceback.format_exc()}")
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        message = None
+        with self.aborting():
+            try:
+                yield
+            except InputError as error:
+                message = str(error)
+            if messages := [each for each in self.everyones(message) if each is not None]:
+                raise _Refusal(messages[0])
+
+    def _abort(self, code: int, news: str) -> None:
+        print(f"Rank {self.rank} {news}", file=sys.__stderr__, flush=True)
+        time.sleep(LAST_WORDS)
+        MPI.COMM_WORLD.Abort(code)
+
+    def _gathered(self, values: Sequence[float]) -> Floats:
+        mine, everyones = np.array(values, np.float64), np.empty((self.size, len(values)))
+        self.exchanged += mine.nbytes
+        _wait(self._comm.Iallgather(mine, everyones))
+        return everyones
+
+    def _others(self, own: Floats) -> list[tuple[int, Floats]]:
+        """For each piece of the other ranks' arrays, its rank and room for it in the buffer."""
+        return [
+            (rank, self._buffer[: min(length - start, PIECE)])
+            for rank, length in enumerate(self.everyones(len(own)))
+            for start in range(0, length if rank else 0, PIECE)
+        ]
+
+
+def require_communicator(comm: Any) -> None:
+    require_type("comm", comm, MPI.Intracomm, "Give mpi4py.MPI.COMM_WORLD, or a part of it.")
+
+
+def _wait(request: MPI.Request, size: int = 0) -> None:
+    """A transfer moves only while both ends look at it, so a wait spins for longer by its `size` in bytes."""
+    patience = time.perf_counter() + SPIN + size / SLOW_TRANSFER
+    while not request.Test():
+        if time.perf_counter() > patience:
+            time.sleep(NAP)

@@ -1,0 +1,126 @@
+"""Runs kernels over the shards of a game on a pool of threads.
+
+A kernel is called as `kernel(first, stop, scratch, *arguments)` on ranges of independent items. It writes
+each item's result to that item's own place, so answers do not depend on the number of threads.
+"""
+
+import itertools
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from abstractions.support.arrays import Floats, Ints, starts
+from solver.parallel.processes import ALONE, Ranks
+
+SMALLEST_PIECE = 100_000  # nanoseconds of work; less would not pay for waking a thread
+LARGE_PIECE = 250_000  # from here on each thread gets several, so that a slow one holds nobody up
+PIECES_PER_THREAD = 8
+
+
+class Piece(NamedTuple):
+    first: int
+    stop: int
+    cost: int
+
+
+Schedule = list[list[Piece]]  # phases, parents first; the pieces of a phase may run together
+Job = tuple[Schedule, tuple[Any, ...]]  # and a kernel's arguments
+
+
+def aligned(size: int) -> Floats:
+    """Zeros that begin on a cache line."""
+    spare = np.zeros(size + 8)
+    return spare[-spare.ctypes.data // 8 % 8 :][:size]
+
+
+class Shards:
+    """With several `ranks`, the last level of a schedule is this rank's own, and the others are the trunk."""
+
+    def __init__(self, threads: int, ranks: Ranks = ALONE) -> None:
+        self.threads, self.ranks = threads, ranks
+        self._pool = ThreadPoolExecutor(max(threads - 1, 1), "saddle")
+        self._scratch = [aligned(0) for _ in range(threads)]
+
+    def __enter__(self) -> Self:
+        self._blas = threadpool_limits(1, "blas")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown()
+        self._blas.restore_original_limits()
+
+    def reserve(self, size: int) -> None:
+        """Makes each thread's scratch array at least `size` long."""
+        if size > len(self._scratch[0]):
+            self._scratch = [aligned(size) for _ in range(self.threads)]
+
+    def schedule(self, costs: Floats, levels: Sequence[int] | Ints | None = None) -> Schedule:
+        """Cuts items into pieces of about equal cost, in nanoseconds. Level k is `levels[k]:levels[k+1]`."""
+        phases: list[list[int]] = []
+        spent = starts(np.ceil(costs).astype(np.int64))
+        spans = list(itertools.pairwise([0, len(costs)] if levels is None else map(int, levels)))
+        for number, (first, stop) in enumerate(spans, 1):
+            count = self._pieces(spent[stop] - spent[first])
+            edges = [first, stop]
+            if count > 1 and stop - first > 1:
+                cuts = np.searchsorted(spent, np.linspace(spent[first], spent[stop], count + 1)[1:-1])
+                edges = sorted({first, *cuts.tolist(), stop})
+            apart = self.ranks.size > 1 and number == len(spans)
+            if len(edges) == 2 and phases and len(phases[-1]) == 2 and not apart:  # one call does both levels
+                phases[-1][1] = stop
+            else:
+                phases.append(edges)
+        return [
+            [Piece(a, b, int(spent[b] - spent[a])) for a, b in itertools.pairwise(edges) if a < b]
+            for edges in phases
+        ]
+
+    def down(self, kernel: Callable[..., None], *jobs: Job, order: int = 1) -> None:
+        """Runs a kernel on parents before their children. Several independent jobs go side by side."""
+        schedule, arguments = jobs[0]
+        if len(jobs) == len(schedule) == len(schedule[0]) == 1:  # a small game, where microseconds count
+            kernel(schedule[0][0].first, schedule[0][0].stop, self._scratch[0], *arguments)
+            return
+        for phases in itertools.zip_longest(*(schedule[::order] for schedule, _ in jobs), fillvalue=[]):
+            self._run(
+                kernel, [(piece, job[1]) for job, phase in zip(jobs, phases, strict=True) for piece in phase]
+            )
+
+    def up(self, kernel: Callable[..., None], *jobs: Job, join: Callable[[], None] | None = None) -> None:
+        """The same with children before their parents. The kernel goes through its range backward.
+
+        With several ranks, `join` adds up what their shards have left for the trunk.
+        """
+        if self.ranks.size > 1:
+            assert join is not None
+            self.down(kernel, *[(schedule[-1:], arguments) for schedule, arguments in jobs])
+            join()
+            jobs = tuple((schedule[:-1], arguments) for schedule, arguments in jobs)
+        self.down(kernel, *jobs, order=-1)
+
+    def _pieces(self, cost: int) -> int:
+        if self.threads == 1 or cost < self.threads * SMALLEST_PIECE:
+            return min(max(cost // SMALLEST_PIECE, 1), self.threads)
+        return self.threads * min(max(cost // (self.threads * LARGE_PIECE), 1), PIECES_PER_THREAD)
+
+    def _run(self, kernel: Callable[..., None], calls: list[tuple[Piece, tuple[Any, ...]]]) -> None:
+        waiting = iter(calls)
+
+        def work(scratch: Floats) -> None:
+            for piece, arguments in waiting:
+                kernel(piece.first, piece.stop, scratch, *arguments)
+
+        if len(calls) == 1 or sum(piece.cost for piece, _ in calls) < 2 * SMALLEST_PIECE:
+            work(self._scratch[0])
+            return
+        helpers = [self._pool.submit(work, scratch) for scratch in self._scratch[1 : len(calls)]]
+        try:
+            work(self._scratch[0])
+        except BaseException:
+            wait(helpers)
+            raise
+        for helper in helpers:
+            helper.result()

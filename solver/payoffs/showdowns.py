@@ -1,0 +1,58 @@
+"""The payoff products of poker with many hands or few lines, by sorted sweeps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from abstractions.poker.game import PokerGame
+from abstractions.poker.sorted_hands import sweeps
+from abstractions.support.arrays import Floats
+from solver.kernels.payoffs import showdown
+from solver.parallel.threads import Shards
+from solver.payoffs.blocks import entry_bytes
+
+MOST_CANCELLED = 16  # all pairs of hands may weigh this many times those that can meet
+
+
+class SweepProducts:
+    def __init__(self, game: PokerGame, shards: Shards) -> None:
+        self._game, self._shards, self._sweeps = game, shards, sweeps(game.deals, game.rounds)
+        self._schedule = shards.schedule(np.array([0, *_nanoseconds(game)]))
+        shards.reserve(showdown.scratch_size(max(sum(deal.counts) for _, deal in game.boards())))
+
+    @staticmethod
+    def suits(game: PokerGame) -> bool:
+        """Card removal is a subtraction, so ranges that mostly block each other would lose digits by it."""
+        if game.lossy or (game.rules.deck.hole_cards == 1 and len(game.rounds[-1].roots) == 1):
+            return False
+        face = game.deals.rounds[0][0].faces[0]
+        return face.probability * np.prod(np.sum(face.matchup.weights, axis=1)) < MOST_CANCELLED
+
+    def multiply(self, products: Sequence[tuple[int, Floats, Floats]]) -> None:
+        jobs = [(self._schedule, (self._sweeps[player], player, plan, out)) for player, plan, out in products]
+        self._shards.down(showdown.utility, *jobs)
+
+    def bound(self) -> float:
+        """No entry exceeds the stakes times a class's weight times all the opponent's."""
+        first = self._sweeps[0]
+        most = np.add.reduceat(first.hands["weight"], first.edges[1:-1, 1]).max()
+        return float(self._game.stakes * first.examples["weight"].max() * most)
+
+    @staticmethod
+    def memory(game: PokerGame) -> int:
+        return entry_bytes(game) + sum(200 * len(game.rules.deck.hands) for _ in game.boards())
+
+    @staticmethod
+    def seconds(game: PokerGame) -> float:
+        threads = min(len(game.deals.rounds[-1]), 2)
+        return 3e-9 / threads * (sum(_nanoseconds(game)) + sum(game.sequences))
+
+
+def _nanoseconds(game: PokerGame) -> list[float]:
+    """Of one product on each board."""
+    return [
+        len(betting.leaves)
+        * betting.lines
+        * (sum(deal.counts) + 0.3 * np.count_nonzero(deal.faces[0].matchup.weights[0]))
+        for betting, deal in game.boards()
+    ]

@@ -1,0 +1,94 @@
+"""The hands in progress, and what the person at each may see."""
+
+import secrets
+from collections import OrderedDict
+from typing import Any
+
+from starlette.exceptions import HTTPException
+
+from solver.analysis.play import Dealer, Sitting, Verdict
+from solver.analysis.poker import Analysis
+from solver.web.encoding import listed
+from solver.web.poker import actions, stacks, trail
+
+MOST_SITTINGS = 100
+View = dict[str, Any]
+
+
+class Sittings:
+    """One for each tab of a browser. Past the limit, the one that has been idle longest is dropped."""
+
+    def __init__(self, analysis: Analysis, seed: int | None) -> None:
+        self._analysis, self._dealer, self._seed = analysis, Dealer(analysis.strategy), seed
+        self._open: OrderedDict[str, Sitting] = OrderedDict()
+
+    def open(self) -> View:
+        key = secrets.token_urlsafe(12)
+        self._open[key] = Sitting(self._dealer, self._analysis, self._seed)
+        if len(self._open) > MOST_SITTINGS:
+            self._open.popitem(last=False)
+        return self.show(key)
+
+    def show(self, key: str) -> View:
+        return {"key": key, **_view(self._find(key))}
+
+    def move(self, key: str, hand: int, turn: int, action: str) -> View:
+        sitting = self._find(key)
+        if sitting.hand.over or (hand, turn) != (sitting.hand.number, len(sitting.hand.turns)):
+            raise HTTPException(409, "That move is for a turn that is not in progress. Nothing has changed.")
+        sitting.act(action)
+        return self.show(key)
+
+    def deal(self, key: str, hand: int) -> View:
+        """`hand` is the one that has just ended."""
+        sitting = self._find(key)
+        if hand != sitting.hand.number:
+            raise HTTPException(409, "That hand is not the latest. Nothing has changed.")
+        sitting.deal()
+        return self.show(key)
+
+    def _find(self, key: str) -> Sitting:
+        if key not in self._open:
+            raise HTTPException(404, "The server no longer has that hand. Start again.")
+        self._open.move_to_end(key)
+        return self._open[key]
+
+
+def _view(sitting: Sitting) -> View:
+    hand, totals = sitting.hand, sitting.totals
+    deck, place = hand.dealer.deck, hand.place
+    view = {
+        "hand": hand.number,
+        "turn": len(hand.turns),
+        "seat": hand.seat,
+        "own": deck.hand_names[hand.own],
+        "board": deck.spell(hand.board),
+        "board_size": sum(deck.board_cards),
+        "paid": place.paid,
+        "stacks": stacks(place),
+        "trail": trail(hand.turns, place, hand.board),
+        "totals": {"hands": totals.hands, "won": totals.won, "lost": totals.lost, "error": totals.error},
+    }
+    if hand.opposing is None:
+        return view | {"actions": actions(place), "result": None}
+    result = {
+        "opposing": deck.hand_names[hand.opposing],
+        "showdown": hand.showdown,
+        "won": hand.won,
+        "verdicts": [_verdict(each, deck.spell(hand.board_at(each.turn.place))) for each in sitting.verdicts],
+    }
+    return view | {"actions": [], "result": result}
+
+
+def _verdict(verdict: Verdict, board: str) -> View:
+    place, action = verdict.turn
+    return {
+        "history": place.history,
+        "board": board,
+        "actions": actions(place),
+        "chosen": action,
+        "frequency": listed(verdict.frequency),
+        "action_ev": listed(verdict.action_ev),
+        "lost": verdict.lost,
+        "on_path": verdict.on_path,
+    }

@@ -1,0 +1,66 @@
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from abstractions import InputError, Spot
+from abstractions.poker.rules.sizes import ALL_IN, Size
+
+SPOT = Spot("2c4d7h9s", 61, 30, ["AA,22", "KK"])
+HALF, POT = Size(Fraction(1, 2), 0), Size(Fraction(1), 0)
+
+
+def test_a_spot_is_the_same_however_it_is_spelled():
+    other = Spot("2C 4d, 7h 9s", 61.0, 30, [{"22": 1, "AA": 1}, SPOT.weights[1]], ["All In", "pot", "50.0 %"])
+    assert len({SPOT, other, replace(SPOT)}) == 1
+
+
+def test_a_multiple_is_spelled_so_that_it_reads_back():
+    spot = replace(SPOT, raises=["2.50 X", "3×"])
+    assert spot.raises.spelled()["player1"]["turn"] == ["2.5x", "3x"]
+    assert replace(SPOT, raises=spot.raises.spelled()) == spot
+
+
+def test_hands_on_the_board_have_no_weight():
+    assert [weights.sum() for weights in SPOT.weights] == [9, 6]
+    assert (SPOT.rounds, SPOT.stakes, SPOT.unit) == (2, 60.5, 61)
+
+
+def test_the_most_specific_sizes_hold():
+    spot = replace(SPOT, bets={"turn": [20], "player2": {"turn": []}}, raises={"river": {"player1": "50%"}})
+    assert [spot.sizes(player, 0, False) for player in (0, 1)] == [(Size(Fraction(0), 20),), ()]
+    assert spot.sizes(1, 1, False) == (HALF, POT, ALL_IN)
+    assert [spot.sizes(player, 1, True) for player in (0, 1)] == [(HALF,), (POT, ALL_IN)]
+    assert replace(spot, board="2c4d7h9sJd").sizes(0, 0, True) == (HALF,)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"board": "2c4d7h2c"}, "repeats a card"),
+        ({"board": "2c4d7h"}, "A flop is too large.* 2,352 runouts.* four board cards"),
+        ({"board": ""}, "has 0 cards"),
+        ({"board": "2c4d7h9sJdQd"}, "has 6 cards"),
+        ({"pot": 0}, "pot must be"),
+        ({"stack": 2.5}, "stack must be a whole number"),
+        ({"ranges": ["AA", " ,"]}, "Player 2's range: It is empty"),
+        ({"ranges": ["AA:0", "KK"]}, "Player 1's range: It is empty"),
+        ({"ranges": ["2c2d", "KK"]}, "a card of the board"),
+        ({"ranges": ["AsAh", "AsKs,AhKh"]}, "no legal deal"),
+        ({"ranges": ["AA:1e-200", "KK:1e-200"]}, "Scale the ranges"),
+        ({"ranges": ["AA", "KK", "QQ"]}, "out of scope"),
+        ({"ranges": "AA"}, "two ranges"),
+        ({"ranges": [[1, 1], "KK"]}, "1,326 weights"),
+        ({"ranges": [{"AA": math.inf}, "KK"]}, "weight of 'AA'"),
+        ({"bets": [0.5]}, 'bets: 0.5 is not a size.*"50%"'),
+        ({"bets": ["0%"]}, "not a size"),
+        ({"raises": ["1x"]}, "raises: '1x' is not a size"),
+        ({"bets": {"river": ["2.5x"]}}, 'bets: 2.5x .* belongs in raises.*"250%"'),
+        ({"bets": {"rivr": []}}, "Did you mean 'river'"),
+        ({"bets": {"river": [1], "player1": [2]}}, "Two lists apply to player1 on the river"),
+    ],
+)
+def test_an_impossible_spot_is_named(change, message):
+    with pytest.raises(InputError, match=message):
+        replace(SPOT, **change)

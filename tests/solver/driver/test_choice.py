@@ -1,0 +1,43 @@
+import pytest
+
+from abstractions import InputError, load
+from solver.driver.choice import choose
+from solver.parallel import machine
+from solver.settings import Settings
+
+
+@pytest.fixture(autouse=True)
+def workstation(monkeypatch):
+    monkeypatch.setattr(machine, "available_memory", lambda: 128 * 10**9)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "method", "target", "reason"),
+    [
+        ("leduc", Settings(), "ipm", 1e-6, "exact"),
+        ("rhode-island", Settings(), "ipm", 1e-6, "exact"),
+        ("rhode-island", Settings(gap=1e-2), "ipm", 1e-2, "sooner than dcfr"),
+        ("rhode-island", Settings(gap=0.1), "dcfr", 0.1, "sooner than ipm"),
+        ("rhode-island", Settings(memory_limit=10**9), "dcfr", 5e-3, "memory limit is 1 GB"),
+        ("rhode-island", Settings(time_limit=3), "dcfr", 5e-3, "past the time limit"),
+        ("rhode-island:cap=11", Settings(), "dcfr", 5e-3, "minutes"),
+    ],
+)
+def test_auto_says_what_it_picks_and_why(name, settings, method, target, reason):
+    choice = choose(load(name), "auto", settings)
+    assert (choice.method.name, choice.target) == (method, target)
+    assert reason in choice.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "message"),
+    [
+        ("rhode-island", 10**9, r"needs about .* GB, but the memory limit is 1 GB. Try --method dcfr"),
+        ("rhode-island:cap=100", None, "but only 128 GB is available. Try fewer ranks"),
+    ],
+)
+def test_a_solve_that_will_not_fit_is_refused_before_it_is_built(name, limit, message):
+    game = load(name)
+    with pytest.raises(InputError, match=message):
+        choose(game, "ipm", Settings(memory_limit=limit))
+    assert not {"treeplexes", "payoff"} & set(vars(game))
