@@ -73,10 +73,10 @@ def work(method, rounds):
 
 def exchanged(method, rounds):
     """The bytes that each rank puts into sums in an iteration, with its share of the certificates."""
-    *_, parents, shards = rounds
+    *_, parents, subgames = rounds
     if method != "ipm":
         return 8 * 1.1 * parents.sequences
-    return 8 * (4 * parents.sequences + 3 * parents.classes * parents.side * shards.lines)
+    return 8 * (4 * parents.sequences + 3 * parents.classes * parents.side * subgames.lines)
 
 
 class Model(NamedTuple):

@@ -21,7 +21,7 @@ import solver
 from solver.kernels.simd.lanes import WIDTH
 from solver.newton.tree import TreeNewton
 from solver.parallel.machine import cores
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 from solver.settings import Settings
 
@@ -103,7 +103,7 @@ def main(name="rhode-island"):
     )
     print(f"{limits[0] / 1e9:.0f} Gflop/s. Reading memory: {limits[1] / 1e9:.0f} GB/s.\n")
     print("| work | ms | against one thread | of GEMM | of bandwidth |\n|---|--:|--:|--:|--:|")
-    with Shards(1) as one, Shards(threads) as many:
+    with ThreadPool(1) as one, ThreadPool(threads) as many:
         for (job, first), (_, second) in zip(
             *(jobs(Problem(game, each)) for each in (one, many)), strict=True
         ):

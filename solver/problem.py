@@ -9,7 +9,7 @@ from abstractions import Game
 from abstractions.game import require_game
 from abstractions.support.arrays import Floats
 from solver.kernels.passes import treeplex
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.parallel.trunk import Trunk
 from solver.payoffs import products_for
 
@@ -31,19 +31,21 @@ class Problem:
         whole_sizes: how many that has.
     """
 
-    def __init__(self, game: Game, shards: Shards) -> None:
-        self.game, self.shards, self.sizes = game, shards, game.sequences
-        ranks = shards.ranks
-        self._trunks = [Trunk(plex, ranks) for plex in game.treeplexes] if ranks.size > 1 else []
+    def __init__(self, game: Game, pool: ThreadPool) -> None:
+        self.game, self.pool, self.sizes = game, pool, game.sequences
+        processes = pool.processes
+        self._trunks = [Trunk(plex, processes) for plex in game.treeplexes] if processes.size > 1 else []
         plexes = [trunk.plex for trunk in self._trunks] or game.treeplexes
-        self.owned = [slice(0 if ranks.leads else self._trunks[p].sequences, self.sizes[p]) for p in PLAYERS]
-        self.whole_sizes = [int(ranks.total(own.stop - own.start)) for own in self.owned]
+        self.owned = [
+            slice(0 if processes.leads else self._trunks[p].sequences, self.sizes[p]) for p in PLAYERS
+        ]
+        self.whole_sizes = [int(processes.total(own.stop - own.start)) for own in self.owned]
         self.trees, self._rising = zip(*map(treeplex.trees_of, plexes), strict=True)
         self._passes = [
-            shards.schedule(1.5 * (plex.blocks["stop"] - plex.blocks["start"] + plex.children), plex.levels)
+            pool.schedule(1.5 * (plex.blocks["stop"] - plex.blocks["start"] + plex.children), plex.levels)
             for plex in plexes
         ]
-        self.products = products_for(game)(game, shards)
+        self.products = products_for(game)(game, pool)
 
     def utility(self, player: int, plan: Floats, out: Floats | None = None) -> Floats:
         """What each of `player`'s sequences wins at once against the opponent's `plan`: A y, or -Aᵀ x."""
@@ -79,22 +81,20 @@ class Problem:
     def up(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
         """Runs a treeplex kernel from the last decisions to the first."""
         job = self._passes[player], (self._rising[player], *arguments)
-        self.shards.up(kernel, job, join=lambda: self.join([player]))
+        self.pool.up(kernel, job, join=lambda: self.join([player]))
 
     def down(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
         """Runs a treeplex kernel from the first decisions to the last."""
-        self.shards.down(kernel, (self._passes[player], (self.trees[player], *arguments)))
+        self.pool.down(kernel, (self._passes[player], (self.trees[player], *arguments)))
 
     def up_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
         """`up` for both players at once, each with its own state before the common arguments."""
         jobs = [(self._passes[p], (self._rising[p], states[p], *arguments)) for p in PLAYERS]
-        self.shards.up(kernel, *jobs, join=self.join)
+        self.pool.up(kernel, *jobs, join=self.join)
 
     def down_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
         """The same for `down`."""
-        self.shards.down(
-            kernel, *[(self._passes[p], (self.trees[p], states[p], *arguments)) for p in PLAYERS]
-        )
+        self.pool.down(kernel, *[(self._passes[p], (self.trees[p], states[p], *arguments)) for p in PLAYERS])
 
     def join(self, players: Sequence[int] = PLAYERS) -> None:
         """Between the shards and the trunk of an upward pass, adds up what all ranks' shards have left."""
@@ -103,24 +103,24 @@ class Problem:
 
     def total(self, parts: Floats) -> float:
         """The sum over the whole game of one number for each block."""
-        ranks = self.shards.ranks
-        return ranks.total(parts[0 if ranks.leads else self._trunks[0].blocks :].sum())
+        processes = self.pool.processes
+        return processes.total(parts[0 if processes.leads else self._trunks[0].blocks :].sum())
 
     def sum(self, player: int, vector: Floats) -> float:
         """The sum over the whole game of one number for each of a player's sequences."""
-        return self.shards.ranks.total(np.sum(vector[self.owned[player]]))
+        return self.pool.processes.total(np.sum(vector[self.owned[player]]))
 
     def dot(self, player: int, first: Floats, second: Floats) -> float:
         """The same for the products of two vectors."""
-        return self.shards.ranks.total(float(first[self.owned[player]] @ second[self.owned[player]]))
+        return self.pool.processes.total(float(first[self.owned[player]] @ second[self.owned[player]]))
 
     def gather(self, player: int, vector: Floats) -> Floats:
         """The whole game's vector on the leader, and an empty one elsewhere."""
-        ranks = self.shards.ranks
-        if ranks.size == 1:
+        processes = self.pool.processes
+        if processes.size == 1:
             return vector
-        whole, filled = np.empty(self.whole_sizes[player] if ranks.leads else 0), 0
-        for piece in ranks.collect(vector[self.owned[player]]):
+        whole, filled = np.empty(self.whole_sizes[player] if processes.leads else 0), 0
+        for piece in processes.collect(vector[self.owned[player]]):
             whole[filled : filled + len(piece)] = piece
             filled += len(piece)
         return whole
@@ -128,7 +128,7 @@ class Problem:
     def copy_trunk(self, player: int, vector: Floats) -> None:
         """Gives every rank the leader's trunk of a vector."""
         if self._trunks:
-            self.shards.ranks.spread(vector[: self._trunks[player].sequences])
+            self.pool.processes.spread(vector[: self._trunks[player].sequences])
 
     def _input(self, player: int, vector: Floats) -> Floats:
         return self._output(player, np.ascontiguousarray(vector, np.float64))
@@ -150,7 +150,7 @@ def payoff_operator(game: Game) -> "LinearOperator":
     from scipy.sparse.linalg import LinearOperator
 
     require_game(game)
-    problem = Problem(game, Shards(1))
+    problem = Problem(game, ThreadPool(1))
     return LinearOperator(
         game.sequences,
         matvec=lambda y: problem.utility(0, np.ravel(y)),

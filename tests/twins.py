@@ -3,12 +3,12 @@
 import numpy as np
 
 from abstractions import Game
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 
 
 def problem_of(game):
-    return Problem(game if isinstance(game, Game) else Game(game), Shards(1))
+    return Problem(game if isinstance(game, Game) else Game(game), ThreadPool(1))
 
 
 def infosets(problem, player):

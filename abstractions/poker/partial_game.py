@@ -12,7 +12,7 @@ from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats
 
 
-class Part(PokerGame):
+class PartialGame(PokerGame):
     """Its sequences are the trunk's and then those of shards `first:stop`, in the whole game's order."""
 
     def __init__(self, whole: PokerGame, first: int, stop: int) -> None:

@@ -12,7 +12,7 @@ from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Decision, Ending, Leaf
 from abstractions.poker.cards.deck import Board
 from abstractions.poker.cards.ranking import strengths
-from abstractions.poker.chance.board_hands import Matchup
+from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.support.arrays import Floats
 from solver.analysis.poker import Analysis
 from solver.strategy.poker.strategy import PokerStrategy
@@ -31,9 +31,9 @@ class Dealer:
     def __init__(self, strategy: PokerStrategy) -> None:
         self.strategy, self.rules, self.deck = strategy, strategy.rules, strategy.rules.deck
         self.start = Place.find(self.rules)
-        matchup, every = Matchup(self.rules, self.deck.shown, False), np.arange(len(self.deck.hands))
-        self._pairs = matchup.outcomes(every, every)[0] * matchup.weights[1]
-        self._firsts = matchup.weights[0] * self._pairs.sum(axis=1)
+        board_hands, every = BoardHands(self.rules, self.deck.shown, False), np.arange(len(self.deck.hands))
+        self._pairs = board_hands.outcomes(every, every)[0] * board_hands.weights[1]
+        self._firsts = board_hands.weights[0] * self._pairs.sum(axis=1)
         self.strengths = lru_cache(256)(partial(strengths, self.deck, ranking=self.rules.ranking))
 
     def deal(self, random: np.random.Generator) -> tuple[tuple[int, int], Board]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from abstractions.poker.game import PokerGame
-from abstractions.poker.sorted_hands import sweeps
+from abstractions.poker.sorted_hands import sorted_hands
 from abstractions.support.arrays import Floats, Ints, starts
 from solver.kernels.payoffs import equity
 
@@ -19,7 +19,7 @@ class Ranges:
         deals, stages = game.deals, range(len(game.rounds))
         self.starts = [[deals.class_starts(player, stage) for stage in stages] for player in (0, 1)]
         self.parents = [[deals.parent_map(player, stage) for stage in stages] for player in (0, 1)]
-        self._sweeps, self._hands = sweeps(deals, game.rounds), len(game.rules.deck.hands)
+        self._sorted_hands, self._hands = sorted_hands(deals, game.rounds), len(game.rules.deck.hands)
         self._first_blocks = starts([1, *map(len, deals.rounds)])[1:]
         self._ancestors = [_ancestors(parents) for parents in self.parents]
         firsts = [ancestors[self.starts[0][-1][:-1]] for ancestors in self._ancestors[0]]
@@ -57,7 +57,7 @@ class Ranges:
     ) -> Floats:
         out, scratch = np.zeros((2, len(reaches), count)), np.empty(equity.scratch_size(self._hands))
         reaches = np.ascontiguousarray(reaches)
-        equity.meet(first, stop, scratch, self._sweeps[player], player, tuple(rows), reaches, out)
+        equity.meet(first, stop, scratch, self._sorted_hands[player], player, tuple(rows), reaches, out)
         return out
 
 

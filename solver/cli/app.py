@@ -22,7 +22,7 @@ from solver.cli.commands.serve import serve
 from solver.cli.commands.solve import solve
 from solver.cli.display import output
 from solver.cli.exits import Exit, interrupted
-from solver.cli.mpi import on_every_rank
+from solver.cli.mpi import on_every_process
 from solver.parallel.launcher import launch
 
 
@@ -65,7 +65,7 @@ def run(arguments: Sequence[str] | None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # names come from users' files
     words = sys.argv[1:] if arguments is None else list(arguments)
     if words[:1] == ["solve"] and (started := launch()):
-        return on_every_rank(started, lambda: _run(words))
+        return on_every_process(started, lambda: _run(words))
     return _run(arguments)
 
 

@@ -13,9 +13,9 @@ from solver.parallel.launcher import Launch, world
 HEAD_START = 2  # seconds for the leader to speak, since some launchers kill all ranks when one exits
 
 
-def on_every_rank(launch: Launch, command: Callable[[], int]) -> int:
+def on_every_process(launch: Launch, command: Callable[[], int]) -> int:
     """Runs a command, and gives every rank the leader's exit code."""
-    from solver.parallel.processes import ranks_of
+    from solver.parallel.processes import processes_of
 
     with ExitStack() as stack:
         if launch.rank:
@@ -27,5 +27,5 @@ def on_every_rank(launch: Launch, command: Callable[[], int]) -> int:
             output.complain(str(error))
             time.sleep(HEAD_START if launch.rank else 0)
             return Exit.REFUSED
-        with ranks_of(comm) as ranks:
-            return ranks.everyones(int(command()))[0]
+        with processes_of(comm) as processes:
+            return processes.gather_all(int(command()))[0]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from abstractions import Game
 from abstractions.general.game import GeneralGame
-from abstractions.poker.partial_game import Part
+from abstractions.poker.partial_game import PartialGame
 from abstractions.support.errors import require_type
 from solver.driver.splitting import layout, own_part, require_splittable
 from solver.evaluation.certificate import RESOLUTION, least_target
@@ -15,7 +15,7 @@ from solver.methods import AUTO, METHODS, named_method
 from solver.methods.base import Method
 from solver.newton import newton_for
 from solver.parallel.machine import format_bytes, memory_budget, require_memory
-from solver.parallel.processes import ALONE, Ranks
+from solver.parallel.processes import ALONE, Processes
 from solver.payoffs import products_for
 from solver.settings import Settings
 
@@ -51,42 +51,45 @@ def given_method(method: str | Method) -> Method | None:
     return method
 
 
-def choose(game: Game, method: str | Method, settings: Settings, ranks: Ranks = ALONE) -> Choice:
-    chosen, reason, split = given_method(method), "", ranks.size > 1
+def choose(game: Game, method: str | Method, settings: Settings, processes: Processes = ALONE) -> Choice:
+    chosen, reason, split = given_method(method), "", processes.size > 1
     if split:
-        with ranks.together():
+        with processes.together():
             require_splittable(game, chosen)
     if chosen is None:
-        votes = ranks.everyones(_auto(game, settings, ranks))
+        votes = processes.gather_all(_auto(game, settings, processes))
         name, reason = min(votes, key=lambda vote: vote[0] == "ipm")  # which must suit every rank
         chosen = named_method(name)
-    memory = _machine_peak(game, chosen, settings, ranks)
-    job = f"Solving {game.name} by {chosen.name}" + split * f" with {ranks.on_machine(1)} ranks on a machine"
-    cure = _cure(game, settings, ranks)
-    with ranks.together():
+    memory = _machine_peak(game, chosen, settings, processes)
+    job = (
+        f"Solving {game.name} by {chosen.name}"
+        + split * f" with {processes.on_machine(1)} ranks on a machine"
+    )
+    cure = _cure(game, settings, processes)
+    with processes.together():
         require_memory(job, memory, settings.memory_limit, cure)
-    shared = layout(game, ranks, settings.thread_count) if split else ""
+    shared = layout(game, processes, settings.thread_count) if split else ""
     return Choice(chosen, _target(game, chosen, settings), memory, reason, settings.gap is not None, shared)
 
 
-def _machine_peak(game: Game, method: Method, settings: Settings, ranks: Ranks) -> int:
-    part = own_part(game, method, ranks)
+def _machine_peak(game: Game, method: Method, settings: Settings, processes: Processes) -> int:
+    part = own_part(game, method, processes)
     peak = peak_memory(part, method, settings.thread_count)
-    if isinstance(part, Part) and ranks.leads:
+    if isinstance(part, PartialGame) and processes.leads:
         peak = max(peak, gathering_bytes(part))
-    return ranks.on_machine(peak)
+    return processes.on_machine(peak)
 
 
 def _target(game: Game, method: Method, settings: Settings) -> float:
     return settings.gap or max(method.default_gap(game), least_target(game), sys.float_info.min)
 
 
-def _auto(game: Game, settings: Settings, ranks: Ranks) -> tuple[str, str]:
+def _auto(game: Game, settings: Settings, processes: Processes) -> tuple[str, str]:
     """The interior point or DCFR, and why. Costs are estimated from sizes, so the choice repeats."""
     ipm = named_method("ipm")
-    if ranks.size > 1 and not ipm.splits(game):
+    if processes.size > 1 and not ipm.splits(game):
         return "dcfr", "ipm cannot split this game over ranks"
-    part, needed = own_part(game, ipm, ranks), _machine_peak(game, ipm, settings, ranks)
+    part, needed = own_part(game, ipm, processes), _machine_peak(game, ipm, settings, processes)
     budget, phrase = memory_budget(settings.memory_limit)
     if needed > budget:
         return "dcfr", f"ipm needs about {format_bytes(needed)} and {phrase}"
@@ -118,11 +121,11 @@ def _dcfr_seconds(game: Game, gap: float) -> float:
     return iterations * (3e-5 + products_for(game).seconds(game))
 
 
-def _cure(game: Game, settings: Settings, ranks: Ranks) -> str:
-    lightest = _machine_peak(game, named_method("dcfr"), settings, ranks)
+def _cure(game: Game, settings: Settings, processes: Processes) -> str:
+    lightest = _machine_peak(game, named_method("dcfr"), settings, processes)
     if lightest <= memory_budget(settings.memory_limit)[0]:
         return f"Try --method dcfr, which needs about {format_bytes(lightest)}."
-    if ranks.size > 1:
+    if processes.size > 1:
         return "Try fewer ranks on each machine, and more machines."
     if isinstance(game, GeneralGame):
         return "Try a smaller game or a larger machine."

@@ -28,7 +28,7 @@ class Progress(NamedTuple):
     history: Sequence[Point]
 
 
-class Run:
+class SolveLoop:
     """A checkpoint holds only what a run without the stop would also have made.
 
     So it is written before a certificate that only the stop calls for, and after one that was due. A resumed
@@ -67,7 +67,7 @@ class Run:
         for number, (game, scale) in enumerate(stand_ins(problem.game)):
             if number < first:
                 continue
-            working = problem if game is problem.game else Problem(game, problem.shards)
+            working = problem if game is problem.game else Problem(game, problem.pool)
             gap = min(max(self._choice.target / scale, sys.float_info.min), sys.float_info.max)
             left = settings.time_limit and max(settings.time_limit - self._watch.seconds, 1e-3)
             given = dataclasses.replace(settings, gap=gap, time_limit=left)
@@ -129,7 +129,7 @@ class Run:
         settings = self._settings
         late = settings.time_limit is not None and self._watch.seconds >= settings.time_limit
         flags = interrupt.pressed, late, self._writer is not None and self._writer.due
-        pressed, overdue, write_due = self._problem.shards.ranks.most(flags)
+        pressed, overdue, write_due = self._problem.pool.processes.most(flags)
         self._write_due = bool(write_due)
         if pressed:
             return "interrupted"

@@ -12,7 +12,7 @@ from abstractions.support.files import FilePath
 from solver.driver.checkpoint.identity import game_record, method_record
 from solver.driver.checkpoint.state import Saved, Writer, check_options, require_resumable, set_aside
 from solver.driver.choice import Choice, choose, given_method
-from solver.driver.loop import Progress, Run
+from solver.driver.loop import Progress, SolveLoop
 from solver.driver.result import Result
 from solver.driver.splitting import own_part, require_alike
 from solver.driver.watch import deferred_interrupt, stopwatch
@@ -20,8 +20,8 @@ from solver.evaluation.bounds import certify
 from solver.methods import options_of
 from solver.methods.base import Method
 from solver.parallel.machine import parse_bytes
-from solver.parallel.processes import Ranks, ranks_of
-from solver.parallel.threads import Shards
+from solver.parallel.processes import Processes, processes_of
+from solver.parallel.threads import ThreadPool
 from solver.problem import PLAYERS, Problem
 from solver.settings import Settings, amount
 from solver.strategy.strategy import Strategy
@@ -55,39 +55,39 @@ def solve(
     `resume` goes on from such a file. The ranks of `comm`, an mpi4py communicator, share one solve. Each
     gets the figures, but only rank 0 gets the strategy and the calls to `progress`.
     """
-    with ranks_of(comm) as ranks, ExitStack() as stack:
-        with ranks.together():
+    with processes_of(comm) as processes, ExitStack() as stack:
+        with processes.together():
             require_game(game)
             if progress is not None and not callable(progress):
                 raise InputError(f"progress must be a function of one argument, not {progress!r}.")
             limit = parse_bytes(memory_limit) if isinstance(memory_limit, str) else memory_limit
             settings = Settings(_gap(game, gap, exploitability), max_iterations, time_limit, threads, limit)
-            check_options(checkpoint, checkpoint_every, ranks)
+            check_options(checkpoint, checkpoint_every, processes)
             given = given_method(method)
             if given and (checkpoint is not None or resume is not None):
                 require_resumable(given)
-        if ranks.size > 1:
-            require_alike(ranks, _job(game, given, settings, checkpoint is not None, resume is not None))
-            settings = dataclasses.replace(settings, threads=threads or ranks.cores())
-        saved = None if resume is None else Saved(resume, stack, game, method, ranks)
+        if processes.size > 1:
+            require_alike(processes, _job(game, given, settings, checkpoint is not None, resume is not None))
+            settings = dataclasses.replace(settings, threads=threads or processes.cores())
+        saved = None if resume is None else Saved(resume, stack, game, method, processes)
         if saved:
             method, settings = saved.method, dataclasses.replace(settings, gap=settings.gap or saved.gap)
         # With a checkpoint, the time limit is that of one run in several.
         whole = settings if checkpoint is None else dataclasses.replace(settings, time_limit=None)
-        choice = choose(game, method, whole, ranks)
+        choice = choose(game, method, whole, processes)
         if saved:
             resumed = saved.number("run/iteration", 0), saved.number("run/seconds", 0.0)
             choice = dataclasses.replace(choice, resumed=resumed)
         writer = None
         if checkpoint is not None:
-            with ranks.together():
-                if ranks.leads:
+            with processes.together():
+                if processes.leads:
                     set_aside(checkpoint, resume)
             writer = Writer(checkpoint, checkpoint_every, game, choice.method, settings.gap)
-        report = progress if progress and ranks.leads else lambda _: None
+        report = progress if progress and processes.leads else lambda _: None
         report(Progress(choice, ()))
         choice.method.prepare()
-        return _result(game, choice, settings, ranks, report, writer, saved)
+        return _result(game, choice, settings, processes, report, writer, saved)
 
 
 def _gap(game: Game, gap: float | str | None, exploitability: float | str | None) -> float | None:
@@ -112,24 +112,24 @@ def _result(
     game: Game,
     choice: Choice,
     settings: Settings,
-    ranks: Ranks,
+    processes: Processes,
     report: Callable[[Progress], None],
     writer: Writer | None,
     saved: Saved | None,
 ) -> Result:
     # A rank that broke off a step would leave the others waiting in it.
-    signals = deferred_interrupt(terminable=writer is not None, breaks=ranks.size == 1)
-    with Shards(settings.thread_count, ranks) as shards, signals as interrupt:
+    signals = deferred_interrupt(terminable=writer is not None, breaks=processes.size == 1)
+    with ThreadPool(settings.thread_count, processes) as pool, signals as interrupt:
         began = time.perf_counter()
-        problem = Problem(own_part(game, choice.method, ranks), shards)
+        problem = Problem(own_part(game, choice.method, processes), pool)
         building = time.perf_counter() - began
         with stopwatch() as watch:
-            run = Run(problem, choice, settings, watch, report, writer)
+            run = SolveLoop(problem, choice, settings, watch, report, writer)
             status = run.solve(interrupt, saved)
             certificate, seconds = run.incumbents.certificate(), run.seconds
         plans = [problem.gather(player, run.incumbents.plans[player]) for player in PLAYERS]
-        strategy = Strategy.from_weights(game, plans) if ranks.leads else cast(Strategy, None)
-        real = certify(Problem(game.real, shards), strategy) if game.lossy else certificate
+        strategy = Strategy.from_weights(game, plans) if processes.leads else cast(Strategy, None)
+        real = certify(Problem(game.real, pool), strategy) if game.lossy else certificate
         result = Result(
             **dataclasses.asdict(real),
             judged=game,
@@ -146,11 +146,11 @@ def _result(
             compile_seconds=watch.compiling,
             history=tuple(run.history),
             strategy=strategy,
-            checkpoint_iteration=ranks.everyones(writer.iteration if writer else None)[0],
-            ranks=ranks.size,
-            exchanged_bytes=ranks.exchanged,
+            checkpoint_iteration=processes.gather_all(writer.iteration if writer else None)[0],
+            ranks=processes.size,
+            exchanged_bytes=processes.exchanged,
         )
-    if ranks.leads:
+    if processes.leads:
         strategy.record.update(
             result=result.summary(),
             settings={

@@ -8,11 +8,11 @@ from llvmlite.binding import get_host_cpu_name
 
 from abstractions import Game, InputError
 from abstractions.poker.game import PokerGame
-from abstractions.poker.partial_game import Part, cuts
+from abstractions.poker.partial_game import PartialGame, cuts
 from solver.kernels.simd.lanes import WIDTH
 from solver.methods.base import Method
 from solver.parallel.launcher import SWITCH
-from solver.parallel.processes import Ranks
+from solver.parallel.processes import Processes
 
 ONE_PROCESS = "Solve it in one process, without mpiexec."
 
@@ -34,31 +34,35 @@ def require_splittable(game: Game, method: Method | None = None) -> None:
     raise InputError(f"{game.name} cannot be split over ranks{how}: {reason}")
 
 
-def require_alike(ranks: Ranks, job: dict[str, Any]) -> None:
+def require_alike(processes: Processes, job: dict[str, Any]) -> None:
     """Refuses ranks that were given different jobs, or that would round the trunk differently."""
     compiler = {"processor": [get_host_cpu_name(), WIDTH], "release of Numba": numba.__version__}
-    jobs = ranks.everyones(job | compiler)
-    with ranks.together():
-        for key, value in jobs[ranks.rank].items():
+    jobs = processes.gather_all(job | compiler)
+    with processes.together():
+        for key, value in jobs[processes.rank].items():
             if value != jobs[0][key]:
                 raise InputError(
-                    f"Ranks 0 and {ranks.rank} differ in the {key}, but must share one solve on like "
+                    f"Ranks 0 and {processes.rank} differ in the {key}, but must share one solve on like "
                     f"machines. For a separate solve on each rank, set {SWITCH}=0, or leave out `comm`."
                 )
 
 
-def own_part(game: Game, method: Method, ranks: Ranks) -> Game:
+def own_part(game: Game, method: Method, processes: Processes) -> Game:
     """The trunk and a run of shards with this rank's share of the work. A lone rank has the game itself."""
-    if ranks.size == 1:
+    if processes.size == 1:
         return game
     assert isinstance(game, PokerGame)
     classes = np.array([sum(deal.counts) for deal in game.deals.rounds[-1]], np.float64)
-    return Part(game, *cuts(classes**method.growth, ranks.size)[ranks.rank : ranks.rank + 2])
+    return PartialGame(
+        game, *cuts(classes**method.growth, processes.size)[processes.rank : processes.rank + 2]
+    )
 
 
-def layout(game: Game, ranks: Ranks, threads: int) -> str:
+def layout(game: Game, processes: Processes, threads: int) -> str:
     """What the ranks will do, in a sentence."""
     assert isinstance(game, PokerGame)
     shards = len(game.deals.rounds[-1])
-    note = f", so {ranks.size - shards} will be idle" if ranks.size > shards else ""
-    return f"Ranks: {ranks.size} of {threads} thread{'s' * (threads > 1)} each, for {shards:,} shards{note}."
+    note = f", so {processes.size - shards} will be idle" if processes.size > shards else ""
+    return (
+        f"Ranks: {processes.size} of {threads} thread{'s' * (threads > 1)} each, for {shards:,} shards{note}."
+    )

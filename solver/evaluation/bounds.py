@@ -8,7 +8,7 @@ from abstractions.support.arrays import Floats
 from solver.evaluation.certificate import Certificate, Incumbents
 from solver.evaluation.footprint import game_bytes
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 from solver.settings import Settings
 from solver.strategy.strategy import Strategy, require_strategy
@@ -40,8 +40,8 @@ def judging(
 ) -> Iterator[Problem]:
     """The problem in which `strategies` are judged, if it fits in memory with them and so many `vectors`."""
     require_room(game, strategies, vectors)
-    with Shards(Settings(threads=threads).thread_count) as shards:
-        yield Problem(game, shards)
+    with ThreadPool(Settings(threads=threads).thread_count) as pool:
+        yield Problem(game, pool)
 
 
 def require_room(game: Game, strategies: Sequence[Strategy], vectors: float) -> None:

@@ -113,7 +113,7 @@ class Incumbents:
             proved &= abs(self._judge(player, self._best[player]) - self._concedes[player]) <= slack
             self._trial[player] -= self._best[player]
             proved &= problem.dot(player, self._trial[player], self._trial[player]) < RESOLUTION
-        with problem.shards.ranks.together():
+        with problem.pool.processes.together():
             if not proved:
                 raise InputError("The checkpoint's plans do not have the bounds it states. Solve afresh.")
 

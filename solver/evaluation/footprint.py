@@ -1,7 +1,7 @@
 """The memory that work on a game needs, whatever the method."""
 
 from abstractions import Game
-from abstractions.poker.partial_game import Part
+from abstractions.poker.partial_game import PartialGame
 from solver.evaluation.certificate import Incumbents
 from solver.parallel.machine import INTERPRETER_BYTES
 from solver.payoffs import products_for
@@ -26,6 +26,6 @@ def game_bytes(game: Game, vectors: float) -> int:
     return products_for(game).memory(game) + int(vectors * vector_bytes(game))
 
 
-def gathering_bytes(part: Part) -> int:
+def gathering_bytes(part: PartialGame) -> int:
     """What the leader holds at the end: the whole game's plans, and the strategy as it is made of them."""
     return footprint(part) + 3 * vector_bytes(part.whole)

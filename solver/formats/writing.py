@@ -8,7 +8,7 @@ from abstractions import InputError
 from abstractions.support.errors import require_type, unknown
 from abstractions.support.files import FilePath, atomic_write, require_path
 from solver.formats import gambit, policy_file
-from solver.strategy.strategy import Part, Strategy, require_strategy
+from solver.strategy.strategy import Selection, Strategy, require_strategy
 
 if TYPE_CHECKING:
     from solver.evaluation.certificate import Certificate
@@ -44,7 +44,7 @@ def export(
     require_type("board", board, str | None, 'Spell its cards, as in "AsTd".')
     require_type("history", history, str | None, 'Spell its actions, as in "rc/".')
     require_type("format", format, str | None, 'Name one, as in "gambit".')
-    format, part = _format(path, format), Part(bool(expand), board, history)
+    format, part = _format(path, format), Selection(bool(expand), board, history)
     if threshold is not None:
         if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise InputError(

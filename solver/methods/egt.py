@@ -64,7 +64,7 @@ class _Smoothed:
             problem.zeros() for _ in range(6)
         )
         for player in PLAYERS:
-            problem.shards.reserve(entropy.scratch_size(problem.trees[player]))
+            problem.pool.reserve(entropy.scratch_size(problem.trees[player]))
             problem.up(player, entropy.dilate, self._work[player], self._weights[player])
         self._recentre(1.0)
 
@@ -148,7 +148,7 @@ class Textbook(_Smoothed):
         # In the 1-norm, A has the norm of its largest entry, and the entropy has modulus 1 / max ‖x‖₁.
         norms = [self._most(player, np.ones(problem.sizes[player])) for player in PLAYERS]
         ranges = [self._most(player, -self._weights[player] * self._centres[player]) for player in PLAYERS]
-        (largest,) = problem.shards.ranks.most([problem.products.bound()])
+        (largest,) = problem.pool.processes.most([problem.products.bound()])
         lipschitz = (largest or 1.0) * math.sqrt(math.prod(norms))
         skew = math.sqrt(ranges[1] / ranges[0]) if min(ranges) > 0 else 1.0  # a player may have no choice
         self.bound = 4 * lipschitz * math.sqrt(math.prod(ranges))

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from abstractions import Game
 from abstractions.general.game import GeneralGame
 from abstractions.poker.game import PokerGame
-from abstractions.poker.partial_game import Part
+from abstractions.poker.partial_game import PartialGame
 from solver.newton.dense import DenseNewton
 from solver.newton.sparse import SparseNewton
 from solver.newton.tree import TreeNewton
@@ -37,4 +37,8 @@ def newton_for(game: Game) -> type[Newton]:
     if isinstance(game, GeneralGame):
         return SparseNewton
     assert isinstance(game, PokerGame)
-    return DenseNewton if DenseNewton.suits(game.whole if isinstance(game, Part) else game) else TreeNewton
+    return (
+        DenseNewton
+        if DenseNewton.suits(game.whole if isinstance(game, PartialGame) else game)
+        else TreeNewton
+    )

@@ -31,7 +31,7 @@ class DenseNewton:
         game = problem.game
         assert isinstance(game, PokerGame)
         self._root = _Grower(game, [tree.locks for tree in problem.trees]).chance(None, 0)
-        self._threads = problem.shards.threads if game.most_classes >= LEAST_THREADED else 1
+        self._threads = problem.pool.threads if game.most_classes >= LEAST_THREADED else 1
         self._blas = ThreadpoolController()
 
     @staticmethod

@@ -20,7 +20,7 @@ from solver.problem import Plans, Problem
 
 class TreeNewton:
     def __init__(self, problem: Problem) -> None:
-        game, shards = problem.game, problem.shards
+        game, pool = problem.game, problem.pool
         assert isinstance(game, PokerGame)
         programs = _programs(game)
         stores, ports = _sizes(game, programs)
@@ -49,13 +49,13 @@ class TreeNewton:
             aligned(sum(ports)),
             side,
         )
-        shards.reserve(_scratch(game, programs))
-        self._factoring = shards.schedule(work * (5.0 + side / 3), levels)
+        pool.reserve(_scratch(game, programs))
+        self._factoring = pool.schedule(work * (5.0 + side / 3), levels)
         # The ports of the shards' parents, where the ranks' frames are added up.
         first, stop = starts(ports)[game.treeplexes[0].levels[-3:-1]]
-        self._junction = self._system.ports[first:stop] if shards.ranks.size > 1 else np.zeros(0)
+        self._junction = self._system.ports[first:stop] if pool.processes.size > 1 else np.zeros(0)
         plex, registers = game.treeplexes[0], np.array([store.sum() for store in stores])
-        self._solving = shards.schedule(6.0 * registers + 3 * plex.children, plex.levels)
+        self._solving = pool.schedule(6.0 * registers + 3 * plex.children, plex.levels)
 
     @staticmethod
     def memory(game: PokerGame, threads: int) -> int:
@@ -74,14 +74,14 @@ class TreeNewton:
         locks = tuple(tree.locks for tree in problem.trees)
         job = self._factoring, (self._system, self._payoff, curvature, locks)
         self._junction.fill(0.0)  # this rank may have no child of a parent
-        problem.shards.up(factor.factor, job, join=lambda: problem.shards.ranks.add(self._junction))
+        problem.pool.up(factor.factor, job, join=lambda: problem.pool.processes.add(self._junction))
 
     def solve(self, vectors: Plans) -> None:
         problem = self._problem
         job = self._solving, (self._system, self._payoff, problem.trees, vectors)
-        problem.shards.up(substitute.sweep_up, job, join=problem.join)
+        problem.pool.up(substitute.sweep_up, job, join=problem.join)
         vectors[0][0] = vectors[1][0] = 0.0
-        problem.shards.down(substitute.sweep_down, job)
+        problem.pool.down(substitute.sweep_down, job)
 
 
 def _programs(game: PokerGame) -> list[Program]:

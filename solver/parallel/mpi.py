@@ -1,4 +1,4 @@
-"""Several ranks, through mpi4py. `Ranks` says what each operation does."""
+"""Several ranks, through mpi4py. `Processes` says what each operation does."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from abstractions import InputError
 from abstractions.support.arrays import Floats
 from abstractions.support.errors import require_type
 from solver.parallel.machine import cores
-from solver.parallel.processes import PIECE, Ranks, pieces
+from solver.parallel.processes import PIECE, Processes, pieces
 
 T = TypeVar("T")
 
@@ -30,13 +30,13 @@ class _Refusal(InputError):
     """One that every rank raises, so that none is left waiting."""
 
 
-class MpiRanks(Ranks):
+class MpiProcesses(Processes):
     def __init__(self, comm: MPI.Intracomm) -> None:
         self._comm, self.rank, self.size = comm, comm.rank, comm.size
         self._buffer = np.empty(PIECE + self.size)  # kept, since fresh pages cost more than a transfer
         host = MPI.Get_processor_name()
         cpus = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else {0}
-        places = self.everyones((host, sorted(cpus)))
+        places = self.gather_all((host, sorted(cpus)))
         self._neighbours = [rank for rank, (where, _) in enumerate(places) if where == host]
         self._rivals = sum(not cpus.isdisjoint(places[rank][1]) for rank in self._neighbours)
 
@@ -64,7 +64,7 @@ class MpiRanks(Ranks):
         for piece in pieces(array):
             _wait(self._comm.Ibcast(piece), piece.nbytes)
 
-    def everyones(self, value: T) -> list[T]:
+    def gather_all(self, value: T) -> list[T]:
         text, lengths = np.frombuffer(json.dumps(value).encode(), np.uint8), np.zeros(self.size, np.int64)
         length = np.array([len(text)], np.int64)
         _wait(self._comm.Iallgather(length, lengths))
@@ -73,7 +73,7 @@ class MpiRanks(Ranks):
         return [json.loads(each.tobytes()) for each in np.split(texts, np.cumsum(lengths)[:-1])]
 
     def on_machine(self, term: int) -> int:
-        terms = self.everyones(int(term))
+        terms = self.gather_all(int(term))
         return sum(terms[rank] for rank in self._neighbours)
 
     def collect(self, own: Floats) -> Iterator[Floats]:
@@ -119,7 +119,7 @@ class MpiRanks(Ranks):
                 yield
             except InputError as error:
                 message = str(error)
-            if messages := [each for each in self.everyones(message) if each is not None]:
+            if messages := [each for each in self.gather_all(message) if each is not None]:
                 raise _Refusal(messages[0])
 
     def _abort(self, code: int, news: str) -> None:
@@ -128,16 +128,16 @@ class MpiRanks(Ranks):
         MPI.COMM_WORLD.Abort(code)
 
     def _gathered(self, values: Sequence[float]) -> Floats:
-        mine, everyones = np.array(values, np.float64), np.empty((self.size, len(values)))
+        mine, gather_all = np.array(values, np.float64), np.empty((self.size, len(values)))
         self.exchanged += mine.nbytes
-        _wait(self._comm.Iallgather(mine, everyones))
-        return everyones
+        _wait(self._comm.Iallgather(mine, gather_all))
+        return gather_all
 
     def _others(self, own: Floats) -> list[tuple[int, Floats]]:
         """For each piece of the other ranks' arrays, its rank and room for it in the buffer."""
         return [
             (rank, self._buffer[: min(length - start, PIECE)])
-            for rank, length in enumerate(self.everyones(len(own)))
+            for rank, length in enumerate(self.gather_all(len(own)))
             for start in range(0, length if rank else 0, PIECE)
         ]
 

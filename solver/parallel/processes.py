@@ -16,7 +16,7 @@ T = TypeVar("T")
 PIECE = 1 << 18  # numbers in one message, or in one read or write of a file
 
 
-class Ranks:
+class Processes:
     rank, size = 0, 1
     exchanged = 0  # the bytes of this rank's terms in all sums and maxima so far
 
@@ -42,7 +42,7 @@ class Ranks:
     def spread(self, array: Floats) -> None:
         """Gives every rank the leader's array."""
 
-    def everyones(self, value: T) -> list[T]:
+    def gather_all(self, value: T) -> list[T]:
         """Each rank's value, which must be plain data that JSON keeps."""
         return [value]
 
@@ -70,7 +70,7 @@ class Ranks:
         yield
 
 
-ALONE = Ranks()
+ALONE = Processes()
 
 
 def pieces(array: Floats) -> list[Floats]:
@@ -78,18 +78,18 @@ def pieces(array: Floats) -> list[Floats]:
 
 
 @contextmanager
-def ranks_of(comm: Any) -> Iterator[Ranks]:
+def processes_of(comm: Any) -> Iterator[Processes]:
     """The ranks of an mpi4py communicator, or for None this process alone."""
     if comm is None:
         yield ALONE
         return
-    from solver.parallel.mpi import MpiRanks, require_communicator
+    from solver.parallel.mpi import MpiProcesses, require_communicator
 
     require_communicator(comm)
     own = comm.Dup()  # so that our messages cannot meet the caller's
     try:
-        ranks = MpiRanks(own) if own.size > 1 else ALONE
-        with ranks.aborting():
-            yield ranks
+        processes = MpiProcesses(own) if own.size > 1 else ALONE
+        with processes.aborting():
+            yield processes
     finally:
         own.Free()

@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from abstractions.support.arrays import Floats, Ints, starts
-from solver.parallel.processes import ALONE, Ranks
+from solver.parallel.processes import ALONE, Processes
 
 SMALLEST_PIECE = 100_000  # nanoseconds of work; less would not pay for waking a thread
 LARGE_PIECE = 250_000  # from here on each thread gets several, so that a slow one holds nobody up
@@ -36,12 +36,12 @@ def aligned(size: int) -> Floats:
     return spare[-spare.ctypes.data // 8 % 8 :][:size]
 
 
-class Shards:
+class ThreadPool:
     """With several `ranks`, the last level of a schedule is this rank's own, and the others are the trunk."""
 
-    def __init__(self, threads: int, ranks: Ranks = ALONE) -> None:
-        self.threads, self.ranks = threads, ranks
-        self._pool = ThreadPoolExecutor(max(threads - 1, 1), "saddle")
+    def __init__(self, threads: int, processes: Processes = ALONE) -> None:
+        self.threads, self.processes = threads, processes
+        self._executor = ThreadPoolExecutor(max(threads - 1, 1), "saddle")
         self._scratch = [aligned(0) for _ in range(threads)]
 
     def __enter__(self) -> Self:
@@ -49,7 +49,7 @@ class Shards:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.shutdown()
+        self._executor.shutdown()
         self._blas.restore_original_limits()
 
     def reserve(self, size: int) -> None:
@@ -68,7 +68,7 @@ class Shards:
             if count > 1 and stop - first > 1:
                 cuts = np.searchsorted(spent, np.linspace(spent[first], spent[stop], count + 1)[1:-1])
                 edges = sorted({first, *cuts.tolist(), stop})
-            apart = self.ranks.size > 1 and number == len(spans)
+            apart = self.processes.size > 1 and number == len(spans)
             if len(edges) == 2 and phases and len(phases[-1]) == 2 and not apart:  # one call does both levels
                 phases[-1][1] = stop
             else:
@@ -94,7 +94,7 @@ class Shards:
 
         With several ranks, `join` adds up what their shards have left for the trunk.
         """
-        if self.ranks.size > 1:
+        if self.processes.size > 1:
             assert join is not None
             self.down(kernel, *[(schedule[-1:], arguments) for schedule, arguments in jobs])
             join()
@@ -116,7 +116,7 @@ class Shards:
         if len(calls) == 1 or sum(piece.cost for piece, _ in calls) < 2 * SMALLEST_PIECE:
             work(self._scratch[0])
             return
-        helpers = [self._pool.submit(work, scratch) for scratch in self._scratch[1 : len(calls)]]
+        helpers = [self._executor.submit(work, scratch) for scratch in self._scratch[1 : len(calls)]]
         try:
             work(self._scratch[0])
         except BaseException:

@@ -8,7 +8,7 @@ import numpy as np
 
 from abstractions.support.arrays import Floats
 from abstractions.treeplex import Treeplex
-from solver.parallel.processes import Ranks
+from solver.parallel.processes import Processes
 
 
 class Trunk:
@@ -19,9 +19,9 @@ class Trunk:
         blocks, sequences: how many of each the trunk has. They come first.
     """
 
-    def __init__(self, plex: Treeplex, ranks: Ranks) -> None:
+    def __init__(self, plex: Treeplex, processes: Processes) -> None:
         first, self.blocks = map(int, plex.levels[-3:-1])
-        blocks, self._ghosts, self._ranks = plex.blocks.copy(), len(plex.entries), ranks
+        blocks, self._ghosts, self._processes = plex.blocks.copy(), len(plex.entries), processes
         parents = blocks[first : self.blocks]
         start, self.sequences = int(parents["start"][0]), int(parents["stop"][-1])
         parents["first_child"] = self._ghosts + parents["start"] - start
@@ -35,4 +35,4 @@ class Trunk:
         """Fills the ghosts, once an upward pass has been through this rank's shards."""
         ghosts = roots[self._ghosts :]
         ghosts[:] = np.bincount(self._targets, roots[self._shards : self._ghosts], len(ghosts))
-        self._ranks.add(ghosts)
+        self._processes.add(ghosts)

@@ -7,16 +7,16 @@ from abstractions import Game
 from abstractions.general.game import GeneralGame
 from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.payoffs.blocks import BlockProducts
-from solver.payoffs.showdowns import SweepProducts
+from solver.payoffs.showdowns import ShowdownProducts
 from solver.payoffs.sparse import SparseProducts
 
 Product = tuple[int, Floats, Floats]  # a player, the opponent's plan, and where the player's utilities go
 
 
 class Products(Protocol):
-    def __init__(self, game: Any, shards: Shards) -> None: ...
+    def __init__(self, game: Any, pool: ThreadPool) -> None: ...
 
     def multiply(self, products: Sequence[Product]) -> None:
         """Writes A y for player 0 and -Aᵀ x for player 1, side by side where both are asked for."""
@@ -37,4 +37,4 @@ def products_for(game: Game) -> type[Products]:
     if isinstance(game, GeneralGame):
         return SparseProducts
     assert isinstance(game, PokerGame)
-    return SweepProducts if SweepProducts.suits(game) else BlockProducts
+    return ShowdownProducts if ShowdownProducts.suits(game) else BlockProducts

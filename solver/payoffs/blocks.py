@@ -8,19 +8,19 @@ from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats
 from solver.kernels.payoffs import payoff
 from solver.kernels.simd.lanes import WIDTH
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 
 
 class BlockProducts:
-    def __init__(self, game: PokerGame, shards: Shards) -> None:
-        self._game, self._shards = game, shards
+    def __init__(self, game: PokerGame, pool: ThreadPool) -> None:
+        self._game, self._pool = game, pool
         boards = game.payoff.boards
-        self._schedule = shards.schedule(np.diff(game.block_offsets[0]) * (1 + boards["classes"][:, 1] / 25))
-        shards.reserve(int((boards["classes"].max(axis=1) * (boards["lines"] + WIDTH)).max()))
+        self._schedule = pool.schedule(np.diff(game.block_offsets[0]) * (1 + boards["classes"][:, 1] / 25))
+        pool.reserve(int((boards["classes"].max(axis=1) * (boards["lines"] + WIDTH)).max()))
 
     def multiply(self, products: Sequence[tuple[int, Floats, Floats]]) -> None:
         jobs = [(self._schedule, (self._game.payoff, *product)) for product in products]
-        self._shards.down(payoff.utility, *jobs)
+        self._pool.down(payoff.utility, *jobs)
 
     def bound(self) -> float:
         """A bound on any leaf's row and column sums, and so on every entry of A."""

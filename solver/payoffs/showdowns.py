@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from abstractions.poker.game import PokerGame
-from abstractions.poker.sorted_hands import sweeps
+from abstractions.poker.sorted_hands import sorted_hands
 from abstractions.support.arrays import Floats
 from solver.kernels.payoffs import showdown
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.payoffs.blocks import entry_bytes
 
 MOST_CANCELLED = 16  # all pairs of hands may weigh this many times those that can meet
 
 
-class SweepProducts:
-    def __init__(self, game: PokerGame, shards: Shards) -> None:
-        self._game, self._shards, self._sweeps = game, shards, sweeps(game.deals, game.rounds)
-        self._schedule = shards.schedule(np.array([0, *_nanoseconds(game)]))
-        shards.reserve(showdown.scratch_size(max(sum(deal.counts) for _, deal in game.boards())))
+class ShowdownProducts:
+    def __init__(self, game: PokerGame, pool: ThreadPool) -> None:
+        self._game, self._pool, self._sorted_hands = game, pool, sorted_hands(game.deals, game.rounds)
+        self._schedule = pool.schedule(np.array([0, *_nanoseconds(game)]))
+        pool.reserve(showdown.scratch_size(max(sum(deal.counts) for _, deal in game.boards())))
 
     @staticmethod
     def suits(game: PokerGame) -> bool:
@@ -26,15 +26,18 @@ class SweepProducts:
         if game.lossy or (game.rules.deck.hole_cards == 1 and len(game.rounds[-1].roots) == 1):
             return False
         face = game.deals.rounds[0][0].faces[0]
-        return face.probability * np.prod(np.sum(face.matchup.weights, axis=1)) < MOST_CANCELLED
+        return face.probability * np.prod(np.sum(face.board_hands.weights, axis=1)) < MOST_CANCELLED
 
     def multiply(self, products: Sequence[tuple[int, Floats, Floats]]) -> None:
-        jobs = [(self._schedule, (self._sweeps[player], player, plan, out)) for player, plan, out in products]
-        self._shards.down(showdown.utility, *jobs)
+        jobs = [
+            (self._schedule, (self._sorted_hands[player], player, plan, out))
+            for player, plan, out in products
+        ]
+        self._pool.down(showdown.utility, *jobs)
 
     def bound(self) -> float:
         """No entry exceeds the stakes times a class's weight times all the opponent's."""
-        first = self._sweeps[0]
+        first = self._sorted_hands[0]
         most = np.add.reduceat(first.hands["weight"], first.edges[1:-1, 1]).max()
         return float(self._game.stakes * first.examples["weight"].max() * most)
 
@@ -53,6 +56,6 @@ def _nanoseconds(game: PokerGame) -> list[float]:
     return [
         len(betting.leaves)
         * betting.lines
-        * (sum(deal.counts) + 0.3 * np.count_nonzero(deal.faces[0].matchup.weights[0]))
+        * (sum(deal.counts) + 0.3 * np.count_nonzero(deal.faces[0].board_hands.weights[0]))
         for betting, deal in game.boards()
     ]

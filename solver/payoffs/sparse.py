@@ -8,24 +8,24 @@ import numpy as np
 from abstractions.general.game import GeneralGame
 from abstractions.support.arrays import Floats
 from solver.kernels.payoffs import sparse
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 
 DENSE = 0.25  # the share of nonzeros from which BLAS is the quicker
 
 
 class SparseProducts:
-    def __init__(self, game: GeneralGame, shards: Shards) -> None:
+    def __init__(self, game: GeneralGame, pool: ThreadPool) -> None:
         A = game.payoff_matrix()
-        self._shards, self._bound = shards, float(np.abs(A.data).max(initial=0.0))
+        self._pool, self._bound = pool, float(np.abs(A.data).max(initial=0.0))
         self._dense = A.toarray() if _is_dense(game) else None
         if self._dense is None:
             self._rows = _rows(A, 1.0), _rows(A.T.tocsr(), -1.0)
-            self._schedules = [shards.schedule(2.0 + np.diff(rows.starts)) for rows in self._rows]
+            self._schedules = [pool.schedule(2.0 + np.diff(rows.starts)) for rows in self._rows]
 
     def multiply(self, products: Sequence[tuple[int, Floats, Floats]]) -> None:
         if self._dense is None:
             jobs = [(self._schedules[p], (self._rows[p], plan, out)) for p, plan, out in products]
-            self._shards.down(sparse.multiply, *jobs)
+            self._pool.down(sparse.multiply, *jobs)
             return
         for player, plan, out in products:
             out[:] = -plan @ self._dense if player else self._dense @ plan

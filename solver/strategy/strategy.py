@@ -22,7 +22,7 @@ class Contents(NamedTuple):
     members: dict[str, Any]
 
 
-class Part(NamedTuple):
+class Selection(NamedTuple):
     """What an export of poker lists. See `solver.export`."""
 
     expand: bool = False
@@ -117,7 +117,7 @@ class Strategy(ABC):
     def contents(self) -> Contents: ...
 
     @abstractmethod
-    def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
+    def writer(self, as_json: bool, part: Selection) -> Callable[[IO[str]], None]:
         """What writes the CSV or JSON export. A `part` that does not exist is refused at once."""
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from abstractions import InputError, Spot
-from abstractions.poker.betting.actions import wagering
+from abstractions.poker.betting.actions import betting_rules
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Decision, Ending
 from abstractions.poker.cards.deck import Board
@@ -20,7 +20,7 @@ def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any
     """Where the board is too short for the betting, the position is the `deal` of its next cards."""
     rules = analysis.strategy.rules
     deck, place, turns = rules.deck, Place.find(rules), []
-    for word in wagering(rules).words(history):
+    for word in betting_rules(rules).words(history):
         turns.append(Turn(place, place.action_number(word)))
         place = place.after(turns[-1].action)
     board = deck.parse_board(board_text) if board_text.strip() else deck.shown

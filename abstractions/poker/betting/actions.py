@@ -13,7 +13,7 @@ PokerRules: TypeAlias = Rules | Spot
 Chips: TypeAlias = Fraction | int  # exact, so that a stack is met and not missed by rounding
 
 
-class Table(NamedTuple):
+class BettingState(NamedTuple):
     """The betting of one round so far."""
 
     stage: int
@@ -25,15 +25,17 @@ class Table(NamedTuple):
     wagers: int = 0
     folded: bool = False
 
-    def after(self, total: Chips) -> "Table":
+    def after(self, total: Chips) -> "BettingState":
         """The player has brought this round's chips to `total`."""
         put = (total, self.put[1]) if self.player == 0 else (self.put[0], total)
         raised = total > max(self.put)
         turns = 1 if raised else self.turns - 1
-        return Table(self.stage, self.pot, self.stack, put, 1 - self.player, turns, self.wagers + raised)
+        return BettingState(
+            self.stage, self.pot, self.stack, put, 1 - self.player, turns, self.wagers + raised
+        )
 
 
-class Wagering(ABC):
+class BettingRules(ABC):
     """Only the shorter stack counts, since chips that cannot be matched are returned."""
 
     separator: str  # between the actions of a history
@@ -42,21 +44,21 @@ class Wagering(ABC):
     start: Chips  # what each player has in the pot before any betting
     _stack: Chips | None  # and the most that it can come to
 
-    def opening(self, stage: int, before: Chips) -> Table:
+    def opening(self, stage: int, before: Chips) -> BettingState:
         """`before` is what each player has in the pot from earlier."""
         blinds, player = self._opening(stage)
         stack = None if self._stack is None else _exact(self._stack - before)
         first, second = (_afforded(stack, blind) for blind in blinds)
-        return _without_all_ins(Table(stage, _exact(2 * before), stack, (first, second), player, 2))
+        return _without_all_ins(BettingState(stage, _exact(2 * before), stack, (first, second), player, 2))
 
-    def moves(self, table: Table) -> list[tuple[str, Table]]:
+    def moves(self, state: BettingState) -> list[tuple[str, BettingState]]:
         """Each action with its result: fold, then check or call, then the wagers from small to large."""
-        most = max(table.put)
-        facing = table.put[table.player] < most
-        moves = [(self._passive("fold"), table._replace(turns=0, folded=True))] * facing
-        moves.append((self._passive("call" if facing else "check"), _without_all_ins(table.after(most))))
-        totals = {_afforded(table.stack, total) for total in self._totals(table)}
-        return moves + [(self._wager(table, total), table.after(total)) for total in sorted(totals - {most})]
+        most = max(state.put)
+        facing = state.put[state.player] < most
+        moves = [(self._passive("fold"), state._replace(turns=0, folded=True))] * facing
+        moves.append((self._passive("call" if facing else "check"), _without_all_ins(state.after(most))))
+        totals = {_afforded(state.stack, total) for total in self._totals(state)}
+        return moves + [(self._wager(state, total), state.after(total)) for total in sorted(totals - {most})]
 
     @abstractmethod
     def words(self, text: str) -> list[str]:
@@ -67,17 +69,17 @@ class Wagering(ABC):
         """A round's blinds, and who opens it."""
 
     @abstractmethod
-    def _totals(self, table: Table) -> list[Chips]:
+    def _totals(self, state: BettingState) -> list[Chips]:
         """What the player may bet or raise to, were the stacks deep enough."""
 
     @abstractmethod
     def _passive(self, name: str) -> str: ...
 
     @abstractmethod
-    def _wager(self, table: Table, total: Chips) -> str: ...
+    def _wager(self, state: BettingState, total: Chips) -> str: ...
 
 
-class Limit(Wagering):
+class Limit(BettingRules):
     separator, fixed_sizes = "", True
     cure = "Lower the cap (maxRaises in an ACPC file), or leave any stacks out."
 
@@ -95,17 +97,17 @@ class Limit(Wagering):
         first, second = map(_exact, (0, 0) if stage else self._rules.blinds)
         return (first, second), self._rules.first[stage] - 1
 
-    def _totals(self, table: Table) -> list[Chips]:
-        return [max(table.put) + self._bets[table.stage]] * (table.wagers < self._rules.caps[table.stage])
+    def _totals(self, state: BettingState) -> list[Chips]:
+        return [max(state.put) + self._bets[state.stage]] * (state.wagers < self._rules.caps[state.stage])
 
     def _passive(self, name: str) -> str:
         return name[0]
 
-    def _wager(self, table: Table, total: Chips) -> str:
+    def _wager(self, state: BettingState, total: Chips) -> str:
         return "r"
 
 
-class NoLimit(Wagering):
+class NoLimit(BettingRules):
     separator, fixed_sizes = ",", False
     cure = "Use fewer or larger sizes of bets and raises, or set a cap."
 
@@ -121,32 +123,32 @@ class NoLimit(Wagering):
     def _opening(self, stage: int) -> tuple[tuple[Chips, Chips], int]:
         return (0, 0), 0
 
-    def _totals(self, table: Table) -> list[Chips]:
+    def _totals(self, state: BettingState) -> list[Chips]:
         spot = self._spot
-        if spot.cap is not None and table.wagers >= spot.cap:
+        if spot.cap is not None and state.wagers >= spot.cap:
             return []
-        return [self._total(table, size) for size in spot.sizes(table.player, table.stage, table.wagers > 0)]
+        return [self._total(state, size) for size in spot.sizes(state.player, state.stage, state.wagers > 0)]
 
-    def _total(self, table: Table, size: Size) -> Chips:
+    def _total(self, state: BettingState, size: Size) -> Chips:
         """A wager adds at least `min_bet`, and at least as much as the one that it raises."""
         if size == ALL_IN:
             return self._spot.stack
-        low, high = sorted(table.put)
+        low, high = sorted(state.put)
         asked = (
-            _rounded(size.multiple, high) or high + _rounded(size.share, table.pot + 2 * high) + size.chips
+            _rounded(size.multiple, high) or high + _rounded(size.share, state.pot + 2 * high) + size.chips
         )
         return max(asked, high + max(high - low, self._spot.min_bet))
 
     def _passive(self, name: str) -> str:
         return name
 
-    def _wager(self, table: Table, total: Chips) -> str:
-        if total == table.stack:
+    def _wager(self, state: BettingState, total: Chips) -> str:
+        if total == state.stack:
             return "all-in"
-        return f"{'raise' if table.wagers else 'bet'} {total}"
+        return f"{'raise' if state.wagers else 'bet'} {total}"
 
 
-def wagering(rules: PokerRules) -> Wagering:
+def betting_rules(rules: PokerRules) -> BettingRules:
     return NoLimit(rules) if isinstance(rules, Spot) else Limit(rules)
 
 
@@ -154,11 +156,11 @@ def _afforded(stack: Chips | None, total: Chips) -> Chips:
     return total if stack is None else min(total, stack)
 
 
-def _without_all_ins(table: Table) -> Table:
+def _without_all_ins(state: BettingState) -> BettingState:
     """A player who is all in gets no turn."""
-    if table.turns and table.put[table.player] == table.stack:
-        return table._replace(player=1 - table.player, turns=int(table.put[0] != table.put[1]))
-    return table
+    if state.turns and state.put[state.player] == state.stack:
+        return state._replace(player=1 - state.player, turns=int(state.put[0] != state.put[1]))
+    return state
 
 
 def _rounded(share: Fraction, chips: Chips) -> int:

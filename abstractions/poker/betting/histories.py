@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from abstractions.poker.betting.actions import PokerRules, wagering
+from abstractions.poker.betting.actions import PokerRules, betting_rules
 from abstractions.poker.betting.tree import Decision, Ending, Leaf, Round, betting_rounds
 from abstractions.support.errors import InputError
 
@@ -28,7 +28,7 @@ class Place:
         for number, part in enumerate(text.split("/")):
             if number and isinstance(place.node, Decision) and not place.history.endswith("/"):
                 raise InputError(f"A / marks the end of a round, and the round goes on {place._when()}.")
-            for word in wagering(rules).words(part):
+            for word in betting_rules(rules).words(part):
                 place = place.after(place.action_number(word))
         return place
 
@@ -73,7 +73,7 @@ class Place:
 
     def action_number(self, action: str) -> int:
         """The position among the decision's actions of one as users type it."""
-        words, actions = wagering(self.rules).words(action), self.decision.actions
+        words, actions = betting_rules(self.rules).words(action), self.decision.actions
         if "all-in" in actions:  # which may also be given by its chips
             total = self.decision.children[-1].put[self.decision.player] - self._street_start()
             words = [

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from abstractions.poker.betting.actions import Chips, Table, Wagering
+from abstractions.poker.betting.actions import BettingRules, BettingState, Chips
 from abstractions.support.errors import InputError
 
 MAX_NODES = 100_000  # in a round, counting once the lines that share a shape
@@ -26,7 +26,7 @@ class Shape(NamedTuple):
         return all(child.always_asks(player) for child in self.children)
 
 
-def shapes_by_pot(bets: Wagering, stage: int, pots: Counter[Chips]) -> dict[Chips, Shape]:
+def shapes_by_pot(bets: BettingRules, stage: int, pots: Counter[Chips]) -> dict[Chips, Shape]:
     """The round's shape after each of `pots`, which counts the ways in; just one, if they are all alike."""
     if pots.total() > MAX_WAYS:
         raise InputError(
@@ -42,21 +42,21 @@ def shapes_by_pot(bets: Wagering, stage: int, pots: Counter[Chips]) -> dict[Chip
 
 
 class _Grower:
-    def __init__(self, bets: Wagering, stage: int) -> None:
+    def __init__(self, bets: BettingRules, stage: int) -> None:
         self._bets, self._stage, self._nodes = bets, stage, 0
 
     def grow(self, pot: Chips, ways: int = 1) -> Shape:
         return self._grow(self._bets.opening(self._stage, pot), ways)
 
-    def _grow(self, table: Table, ways: int) -> Shape:
+    def _grow(self, state: BettingState, ways: int) -> Shape:
         self._nodes += ways
-        if self._nodes > MAX_NODES or table.wagers > MAX_WAGERS:
+        if self._nodes > MAX_NODES or state.wagers > MAX_WAGERS:
             size = f"{MAX_NODES:,} nodes" if self._nodes > MAX_NODES else f"{MAX_WAGERS} wagers in a row"
             raise InputError(
                 f"The betting tree of round {self._stage + 1} has more than {size}, which is the limit. "
                 f"{self._bets.cure}"
             )
-        if not table.turns:
-            return Shape(0, table.put)
-        actions, tables = zip(*self._bets.moves(table), strict=True)
-        return Shape(table.player, table.put, actions, tuple([self._grow(after, ways) for after in tables]))
+        if not state.turns:
+            return Shape(0, state.put)
+        actions, states = zip(*self._bets.moves(state), strict=True)
+        return Shape(state.player, state.put, actions, tuple([self._grow(after, ways) for after in states]))

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from abstractions.poker.betting.actions import Chips, PokerRules, wagering
+from abstractions.poker.betting.actions import Chips, PokerRules, betting_rules
 from abstractions.poker.betting.shapes import Shape, shapes_by_pot
 from abstractions.support.arrays import Floats
 from abstractions.treeplex import ENTRY
@@ -133,7 +133,7 @@ class Round:
 
 @lru_cache(maxsize=8)
 def betting_rounds(rules: PokerRules) -> tuple[Round, ...]:
-    bets = wagering(rules)
+    bets = betting_rules(rules)
     rounds: list[Round] = []
     steps: list[list[Chips]] = [
         [bets.start]

@@ -12,7 +12,7 @@ from abstractions.poker.cards.ranking import strengths
 from abstractions.support.arrays import Floats, Ints
 
 
-class Matchup:
+class BoardHands:
     """Arrays have an entry for each hand of the deck.
 
     Attributes:

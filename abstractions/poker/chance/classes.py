@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from abstractions.poker.chance.board_hands import Matchup
+from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.support.arrays import Floats, Ints
 
 IMPOSSIBLE = -1
@@ -50,7 +50,7 @@ def representatives(classes: Ints) -> Ints:
     return firsts[labels != IMPOSSIBLE]
 
 
-def refine(first: Ints, second: Ints, matchup: Matchup) -> tuple[Ints, Ints]:
+def refine(first: Ints, second: Ints, board_hands: BoardHands) -> tuple[Ints, Ints]:
     """The coarsest exact classes inside the given ones, by colour refinement.
 
     At the end, all hands of a class meet the same weight of each of the opponent's classes, and win the same
@@ -58,11 +58,11 @@ def refine(first: Ints, second: Ints, matchup: Matchup) -> tuple[Ints, Ints]:
     all, exactly but for a chance near 2⁻⁶⁴.
     """
     colours, tints = _codes(len(first))
-    weights = [tints[np.unique(each, return_inverse=True)[1]] * (each > 0) for each in matchup.weights]
+    weights = [tints[np.unique(each, return_inverse=True)[1]] * (each > 0) for each in board_hands.weights]
     while True:
         before = count(first), count(second)
-        first = split(first, *matchup.against(colours[second] * weights[1]))
-        second = split(second, *matchup.against(colours[first] * weights[0]))
+        first = split(first, *board_hands.against(colours[second] * weights[1]))
+        second = split(second, *board_hands.against(colours[first] * weights[0]))
         if (count(first), count(second)) == before:
             return first, second
 

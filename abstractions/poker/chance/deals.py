@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.cards.deck import Board
 from abstractions.poker.chance import classes
-from abstractions.poker.chance.board_hands import Matchup
+from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.poker.chance.classes import IMPOSSIBLE
 from abstractions.support.arrays import Floats, Ints, starts
 
@@ -21,7 +21,7 @@ BUCKETS = "buckets"  # in place of a reduction: the classes are the partition's 
 
 # By player and round, a label for each real situation: shape (Deck.boards(round), hands).
 Partition = Sequence[Sequence[Ints]]
-Amounts = Callable[[NDArray[Any]], NDArray[Any]]  # by pair of hands, from their `Matchup.outcomes`
+Amounts = Callable[[NDArray[Any]], NDArray[Any]]  # by pair of hands, from their `BoardHands.outcomes`
 
 
 class Face(NamedTuple):
@@ -30,7 +30,7 @@ class Face(NamedTuple):
     board: Board
     parent: "Face | None"
     probability: float  # of a pair of hands of weight 1, together with one of the boards that this stands for
-    matchup: Matchup
+    board_hands: BoardHands
     classes: tuple[Ints, Ints]  # numbered through the deal
 
 
@@ -43,7 +43,7 @@ class Deal:
 
     @property
     def showdown(self) -> bool:
-        return self.faces[0].matchup.showdown
+        return self.faces[0].board_hands.showdown
 
     @property
     def board(self) -> Board:
@@ -80,9 +80,9 @@ class Deal:
         """How many entries of each of `blocks` are not zero, without holding those."""
         if len(self.faces) == 1:  # no larger than the hands
             face = self.faces[0]
-            first, second = map(np.flatnonzero, face.matchup.weights)
+            first, second = map(np.flatnonzero, face.board_hands.weights)
             unmerged = (len(first), len(second)) == self.counts
-            blocks = face.matchup.outcomes(first, second) if unmerged else self.blocks()
+            blocks = face.board_hands.outcomes(first, second) if unmerged else self.blocks()
             return np.array([np.count_nonzero(block) for block in blocks])
         parts: list[list[tuple[float, Ints, Ints]]] = [[] for _ in range(self.counts[0])]
         for probability, rows, columns, tally in self._tallies(lambda outcomes: outcomes):
@@ -114,9 +114,9 @@ class Deal:
         """Each face's probability, both players' classes on it, and the `amounts` summed by pair of those."""
         for face in self.faces:
             (rows, first, tops), (columns, second, lefts) = map(classes.gathered, face.classes)
-            matchup = face.matchup
-            pairs = amounts(matchup.outcomes(first, second)) * matchup.weights[1][second]
-            by_column = np.add.reduceat(pairs, lefts, axis=2) * matchup.weights[0][first, None]
+            board_hands = face.board_hands
+            pairs = amounts(board_hands.outcomes(first, second)) * board_hands.weights[1][second]
+            by_column = np.add.reduceat(pairs, lefts, axis=2) * board_hands.weights[0][first, None]
             yield face.probability, rows, columns, np.add.reduceat(by_column, tops, axis=1)
 
 
@@ -188,28 +188,36 @@ class DealTree:
         ways = math.comb(unseen, draws.shape[1]) if parent else _first_deals(self._rules)
         faces = []
         for board, size in zip(map(tuple, boards[firsts].tolist()), sizes.tolist(), strict=True):
-            matchup = Matchup(self._rules, board, showdown=stage == self._rules.rounds - 1)
-            if matchup.weights[0].any():
+            board_hands = BoardHands(self._rules, board, showdown=stage == self._rules.rounds - 1)
+            if board_hands.weights[0].any():
                 probability = (parent.probability if parent else 1) * size / ways
                 faces.append(
-                    Face(board, parent, probability, matchup, self._classes(board, stage, parent, matchup))
+                    Face(
+                        board,
+                        parent,
+                        probability,
+                        board_hands,
+                        self._classes(board, stage, parent, board_hands),
+                    )
                 )
         return faces
 
-    def _classes(self, board: Board, stage: int, parent: Face | None, matchup: Matchup) -> tuple[Ints, Ints]:
-        live = [np.where(weights > 0, 0, IMPOSSIBLE) for weights in matchup.weights]
+    def _classes(
+        self, board: Board, stage: int, parent: Face | None, board_hands: BoardHands
+    ) -> tuple[Ints, Ints]:
+        live = [np.where(weights > 0, 0, IMPOSSIBLE) for weights in board_hands.weights]
         labels = [
             [rounds[stage][self._deck.board_numbers(np.array(board, np.int64))]] for rounds in self._partition
         ] or [[], []]
         if self._reduction == BUCKETS:
             return labels[0][0], labels[1][0]
         if (
-            self._reduction == "lossless" and matchup.showdown
+            self._reduction == "lossless" and board_hands.showdown
         ):  # start from what recall and the partition force
             first, second = (
                 classes.split(live[p], *labels[p], *([parent.classes[p]] if parent else [])) for p in (0, 1)
             )
-            return classes.refine(first, second, matchup)
+            return classes.refine(first, second, board_hands)
         orbits = self._hand_symmetries[self._fixing(board)].min(axis=0)
         return classes.split(live[0], orbits), classes.split(live[1], orbits)
 
@@ -217,12 +225,12 @@ class DealTree:
 def _first_deals(rules: PokerRules) -> float:
     """The total weight of the ways to deal both hands and the first round's board."""
     deck = rules.deck
-    matchup = Matchup(rules, deck.shown, showdown=False)
+    board_hands = BoardHands(rules, deck.shown, showdown=False)
     boards = 1 if deck.shown else math.comb(len(deck) - 2 * deck.hole_cards, deck.board_cards[0])
     if rules.weights is None:
-        return boards * float(matchup.weights[0] @ matchup.against(matchup.weights[1])[0])
+        return boards * float(board_hands.weights[0] @ board_hands.against(board_hands.weights[1])[0])
     hands = np.arange(len(deck.hands))  # pair by pair, since a sweep would round small weights away
-    return float(matchup.weights[0] @ matchup.outcomes(hands, hands)[0] @ matchup.weights[1])
+    return float(board_hands.weights[0] @ board_hands.outcomes(hands, hands)[0] @ board_hands.weights[1])
 
 
 def possible(rules: PokerRules, player: int, stage: int) -> NDArray[np.bool_]:
@@ -230,7 +238,7 @@ def possible(rules: PokerRules, player: int, stage: int) -> NDArray[np.bool_]:
     if rules.weights is None:
         return rules.deck.possible(stage)
     boards = rules.deck.boards(stage).tolist()
-    return np.array([Matchup(rules, board, showdown=False).weights[player] > 0 for board in boards])
+    return np.array([BoardHands(rules, board, showdown=False).weights[player] > 0 for board in boards])
 
 
 def preserves(rules: PokerRules, partition: Partition, renaming: Ints) -> bool:

@@ -30,7 +30,7 @@ from solver.driver.result import Point
 from solver.driver.solving import solve
 from solver.evaluation.certificate import Incumbents
 from solver.methods.base import Method
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 
 JOURNAL_SECONDS = 0.5  # between entries, so that writing them costs a solve nothing
@@ -94,7 +94,7 @@ def _warm_up(who: Method | Peer, game: Game) -> None:
     """Compiles or loads the kernels, and imports what a method imports late."""
     if isinstance(who, Peer):
         importlib.import_module(who.module)
-        problem = Problem(game, Shards(1))
+        problem = Problem(game, ThreadPool(1))
         Incumbents(problem).offer((problem.uniform(0), problem.uniform(1)))
     else:
         solve(game, who, max_iterations=WARM_UP_ITERATIONS)
@@ -105,12 +105,12 @@ def _prepare(who: Method | Peer, run: Run) -> Attempt:
     if isinstance(who, Peer):
         game = games.load(run.game, who.abstraction)
         who.prepare(game, run)
-        problem = Problem(game, Shards(1))
+        problem = Problem(game, ThreadPool(1))
         return lambda run, progress: judge(who, problem, run, progress)
 
     game = games.load(run.game)
     choose(game, who, run.settings)  # refuses a game that is too large before it is built
-    Problem(game, Shards(1))
+    Problem(game, ThreadPool(1))
 
     def attempt(run: Run, progress: Progress) -> Row:
         result = solve(game, who, **asdict(run.settings), progress=lambda news: progress(news.history))

@@ -72,13 +72,13 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Find an equilibrium, with certified bounds on the game's value."""
-    from solver.parallel.processes import ranks_of
+    from solver.parallel.processes import processes_of
 
     comm = world()
-    with ranks_of(comm) as ranks:
-        with ranks.together():
+    with processes_of(comm) as processes:
+        with processes.together():
             game = abstractions.load(name, abstraction, size_limit=size_limit)
-            if ranks.leads:
+            if processes.leads:
                 _check_files(out, checkpoint, resume, name, abstraction)
             from solver.cli.display.progress import progress_display
             from solver.driver.watch import deferred_interrupt
@@ -102,7 +102,7 @@ def solve(
                 resume=resume,
                 comm=comm,
             )
-    if not ranks.leads:
+    if not processes.leads:
         return
     with deferred_interrupt(terminable=checkpoint is not None):  # which would only throw the solve away
         try:

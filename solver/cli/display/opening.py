@@ -13,7 +13,7 @@ from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Decision
 from abstractions.poker.cards.deck import Deck
 from abstractions.poker.cards.ranking import STANDARD, strengths
-from abstractions.poker.chance.board_hands import Matchup
+from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.support.arrays import Floats
 from solver.cli.display import output
 from solver.strategy.poker.strategy import PokerStrategy
@@ -121,9 +121,9 @@ def _presence(strategy: PokerStrategy, place: Place, opponent: Floats) -> Floats
     """In proportion to how often each board and hand is here, given the opponent's reach."""
     rules, player, presence = strategy.rules, place.decision.player, []
     for board, reach in zip(rules.deck.boards(place.stage).tolist(), opponent, strict=True):
-        matchup = Matchup(rules, board, showdown=False)
-        met = matchup.against(matchup.weights[1 - player] * np.maximum(reach, 1e-18))[0]
-        presence.append(matchup.weights[player] * np.maximum(met, 1e-100))
+        board_hands = BoardHands(rules, board, showdown=False)
+        met = board_hands.against(board_hands.weights[1 - player] * np.maximum(reach, 1e-18))[0]
+        presence.append(board_hands.weights[player] * np.maximum(met, 1e-100))
     return np.array(presence)
 
 

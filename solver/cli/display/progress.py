@@ -108,10 +108,10 @@ def _plan(game: Game, choice: Choice) -> str:
     whose = "" if choice.asked else " (the default; set another with --gap)"
     if choice.resumed:
         why = f", resumed at iteration {choice.resumed[0]}"
-    machine, ranks = (" on this machine", f"{choice.layout}\n") if choice.layout else ("", "")
+    machine, processes = (" on this machine", f"{choice.layout}\n") if choice.layout else ("", "")
     return (
         f"Solving {game.name}{under}: {max(game.sequences):,} sequences a player, "
-        f"about {format_bytes(choice.memory)}{machine}.\n{ranks}"
+        f"about {format_bytes(choice.memory)}{machine}.\n{processes}"
         f"Method: {choice.method.name}{why}.\n"
         f"Target: {kind} gap of {choice.target:g}{units_of(game).name}{whose}."
     )

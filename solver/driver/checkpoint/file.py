@@ -38,15 +38,15 @@ def sealed(header: dict[str, Any]) -> dict[str, Any]:
 
 def write(path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], problem: Problem) -> None:
     """Every rank calls this. A failure is an `InputError` on the leader, and leaves the old file."""
-    ranks = problem.shards.ranks
+    processes = problem.pool.processes
     streams = [
-        (member_name(name, p), problem.whole_sizes[p], ranks.collect(pair[p][problem.owned[p]]))
+        (member_name(name, p), problem.whole_sizes[p], processes.collect(pair[p][problem.owned[p]]))
         for name, pair in vectors.items()
         for p in PLAYERS
     ]
     header = {"format": FORMAT, "version": VERSION} | header | {"vectors": list(vectors)}
     try:
-        if ranks.leads:
+        if processes.leads:
             remove_drafts(path)
             with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
                 archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(sealed(header)))

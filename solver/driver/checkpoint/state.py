@@ -16,7 +16,7 @@ from abstractions.support.files import FilePath, check_writable, open_input, req
 from solver.driver.checkpoint import file
 from solver.driver.checkpoint.identity import game_record, method_record, require_same_game, saved_method
 from solver.methods.base import Method, Resumable
-from solver.parallel.processes import Ranks
+from solver.parallel.processes import Processes
 from solver.problem import PLAYERS, Plans, Problem
 from solver.settings import require_positive
 from solver.strategy.documents import field
@@ -33,11 +33,11 @@ def require_resumable(method: Method) -> None:
         )
 
 
-def check_options(path: FilePath | None, every: float | None, ranks: Ranks) -> None:
+def check_options(path: FilePath | None, every: float | None, processes: Processes) -> None:
     require_positive("time between checkpoints", every)
     if path is not None:
         require_path(path)
-        if ranks.leads:
+        if processes.leads:
             check_writable(path)
     elif every is not None:
         raise InputError("A time between checkpoints needs a file for them. Give --checkpoint FILE too.")
@@ -96,15 +96,15 @@ class Saved:
     """
 
     def __init__(
-        self, path: FilePath, stack: ExitStack, game: Game, method: str | Method, ranks: Ranks
+        self, path: FilePath, stack: ExitStack, game: Game, method: str | Method, processes: Processes
     ) -> None:
         """The file stays open until `stack` closes, so that a newer one cannot take its place meanwhile."""
-        self._path, self._ranks, header = path, ranks, None
-        with ranks.together():
+        self._path, self._processes, header = path, processes, None
+        with processes.together():
             require_path(path)
-            if ranks.leads:
+            if processes.leads:
                 header = self._open(stack.enter_context(open_input(path)), game, method)
-        header = ranks.everyones(header)[0]
+        header = processes.gather_all(header)[0]
         assert header is not None
         self.method = saved_method(header["method"], method)
         self.gap, self.numbers, self._vectors = header.get("gap"), header["numbers"], header["vectors"]
@@ -117,14 +117,14 @@ class Saved:
 
     def restore(self, problem: Problem, holders: Holders) -> None:
         numbers, vectors = sorted_out(problem, holders)
-        with self._ranks.together():
+        with self._processes.together():
             numbers = {name: self.number(name, model) for name, model in numbers.items()}
             if missing := [name for name in vectors if name not in self._vectors]:
                 raise InputError(f"{self._path}: it lacks {missing[0]}, which {self.method.name} needs.")
         for name, pair in vectors.items():
             for player in PLAYERS:
                 with self._reading(file.member_name(name, player), problem.whole_sizes[player]) as read:
-                    self._ranks.deal(pair[player][problem.owned[player]], read)
+                    self._processes.deal(pair[player][problem.owned[player]], read)
                 problem.copy_trunk(player, pair[player])
         for owner, holder in holders.items():
             holder.restore({key: numbers.get(f"{owner}/{key}", each) for key, each in holder.saved().items()})
@@ -144,7 +144,7 @@ class Saved:
 
     @contextmanager
     def _reading(self, name: str, size: int) -> Iterator[Any]:
-        if not self._ranks.leads:
+        if not self._processes.leads:
             yield None
             return
         with place(self._path), self._reader.vector(name, size) as read:

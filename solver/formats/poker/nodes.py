@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from abstractions import InputError
-from abstractions.poker.betting.actions import wagering
+from abstractions.poker.betting.actions import betting_rules
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Decision, Round, betting_rounds
 from abstractions.poker.chance import classes
@@ -71,7 +71,7 @@ class Nodes:
 
     def _turns(self, player: int, stage: int) -> list[_Turn]:
         """Those whose history begins with the whole actions of the prefix."""
-        prefix, separator = self._prefix, wagering(self._rules).separator
+        prefix, separator = self._prefix, betting_rules(self._rules).separator
         starts = (prefix,) if prefix[-1:] in "/" else (prefix + separator, prefix + "/")
         return [
             turn

@@ -6,7 +6,7 @@ subtraction, so it is summed pair by pair instead.
 
 from typing import Any
 
-from abstractions.poker.sorted_hands import NO_CARD, Sweep
+from abstractions.poker.sorted_hands import NO_CARD, SortedHands
 from abstractions.support.arrays import Floats
 from solver.kernels.jit import kernel, routine
 from solver.kernels.payoffs.showdown import climb, met_so_far
@@ -34,7 +34,14 @@ def _pair_by_pair(example: Any, hands: Any, reach: Floats) -> tuple[float, float
 
 @kernel
 def meet(
-    first: int, stop: int, scratch: Floats, sweep: Sweep, player: int, rows: Any, reaches: Floats, out: Floats
+    first: int,
+    stop: int,
+    scratch: Floats,
+    lists: SortedHands,
+    player: int,
+    rows: Any,
+    reaches: Floats,
+    out: Floats,
 ) -> None:
     """Adds the probability of meeting each range to `out[0]`, and of winning less losing to `out[1]`.
 
@@ -43,9 +50,9 @@ def meet(
     """
     mine, theirs = rows[player], rows[1 - player]
     for number in range(first, stop):
-        examples = sweep.examples[sweep.edges[number, 0] : sweep.edges[number + 1, 0]]
-        hands = sweep.hands[sweep.edges[number, 1] : sweep.edges[number + 1, 1]]
-        classes = sweep.boards[number].classes
+        examples = lists.examples[lists.edges[number, 0] : lists.edges[number + 1, 0]]
+        hands = lists.hands[lists.edges[number, 1] : lists.edges[number + 1, 1]]
+        classes = lists.boards[number].classes
         reach, gain = scratch[CARDS:], scratch[CARDS + classes[1 - player] :]
         for column in range(len(reaches)):
             for row in range(classes[1 - player]):

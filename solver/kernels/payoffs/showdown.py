@@ -10,7 +10,7 @@ from typing import Any
 from numpy import uintp as unsigned  # an index that needs no check for being negative
 
 from abstractions.poker.betting.tree import Ending
-from abstractions.poker.sorted_hands import NO_CARD, Sweep
+from abstractions.poker.sorted_hands import NO_CARD, SortedHands
 from abstractions.support.arrays import Floats
 from solver.kernels.jit import inline, kernel, modes, routine
 from solver.kernels.simd.grids import Grid, grid
@@ -84,14 +84,20 @@ def _sweep(scratch: Floats, examples: Any, hands: Any, theirs: int) -> None:
 
 @routine
 def _transpose(
-    lanes: Floats, vector: Floats, sweep: Sweep, board: Any, player: int, items: tuple[int, int], way: int
+    lanes: Floats,
+    vector: Floats,
+    lists: SortedHands,
+    board: Any,
+    player: int,
+    items: tuple[int, int],
+    way: int,
 ) -> None:
     """Moves a player's numbers at some (leaf, line) `items` between its sequences and a lane each."""
     classes, lines = board.classes[player], board.lines
     for top in range(0, classes, TILE):
         count = min(TILE, classes - top)
         for item in range(items[0], items[1]):
-            slot = sweep.leaves[board.first_leaf + item // lines].slot[player]
+            slot = lists.leaves[board.first_leaf + item // lines].slot[player]
             start = board.start[player] + (slot * classes + top) * lines + item % lines
             here, there = lanes[top * WIDTH + item - items[0] :], vector[start:]
             if way == GATHER:
@@ -104,22 +110,22 @@ def _transpose(
 
 @kernel
 def utility(
-    first: int, stop: int, scratch: Floats, sweep: Sweep, player: int, plan: Floats, out: Floats
+    first: int, stop: int, scratch: Floats, lists: SortedHands, player: int, plan: Floats, out: Floats
 ) -> None:
     """What each of `player`'s sequences wins at once against `plan`: A y, or -Aᵀ x for player 2."""
     for number in range(first, stop):
-        board, edges = sweep.boards[number], sweep.edges
-        examples = sweep.examples[edges[number, 0] : edges[number + 1, 0]]
-        hands, theirs = sweep.hands[edges[number, 1] : edges[number + 1, 1]], board.classes[1 - player]
+        board, edges = lists.boards[number], lists.edges
+        examples = lists.examples[edges[number, 0] : edges[number + 1, 0]]
+        hands, theirs = lists.hands[edges[number, 1] : edges[number + 1, 1]], board.classes[1 - player]
         out[board.start[player] : board.stop[player]] = 0.0
         count = (board.stop_leaf - board.first_leaf) * board.lines
         for item in range(0, count, WIDTH):
             items = item, min(item + WIDTH, count)
             for lane in range(items[1] - item):
-                leaf = sweep.leaves[board.first_leaf + (item + lane) // board.lines]
-                chips = sweep.chips[leaf.chips + (item + lane) % board.lines]
+                leaf = lists.leaves[board.first_leaf + (item + lane) // board.lines]
+                chips = lists.chips[leaf.chips + (item + lane) % board.lines]
                 scratch[WIDTH * CHIPS + lane] = -chips if player and leaf.kind != SHOWDOWN else chips
                 scratch[WIDTH * KIND + lane] = leaf.kind
-            _transpose(scratch[WIDTH * REACH :], plan, sweep, board, 1 - player, items, GATHER)
+            _transpose(scratch[WIDTH * REACH :], plan, lists, board, 1 - player, items, GATHER)
             _sweep(scratch, examples, hands, theirs)
-            _transpose(scratch[WIDTH * (REACH + theirs) :], out, sweep, board, player, items, SCATTER)
+            _transpose(scratch[WIDTH * (REACH + theirs) :], out, lists, board, player, items, SCATTER)

@@ -12,7 +12,7 @@ from abstractions.general.game import GeneralGame
 from abstractions.general.layout import inverse
 from abstractions.support.arrays import Floats
 from solver.strategy.general.sets import by_set, normalised, spread
-from solver.strategy.strategy import Contents, Part, Seat, Strategy
+from solver.strategy.strategy import Contents, Seat, Selection, Strategy
 
 ROUNDING = 1e-12  # of the largest entry of A: what two readings of one game may differ by
 
@@ -82,7 +82,7 @@ class GeneralStrategy(Strategy):
 
         return contents(self)
 
-    def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
+    def writer(self, as_json: bool, part: Selection) -> Callable[[IO[str]], None]:
         from solver.formats.general.writing import write_csv, write_json
 
         part.refuse(f"{self.name} has no boards or hands")

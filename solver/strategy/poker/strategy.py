@@ -13,7 +13,7 @@ from abstractions.poker.chance.deals import joined
 from abstractions.poker.game import PokerGame
 from abstractions.poker.locking import Locking
 from abstractions.support.arrays import Floats, Ints
-from solver.strategy.strategy import Contents, Part, Seat, Strategy, label
+from solver.strategy.strategy import Contents, Seat, Selection, Strategy, label
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ class PokerStrategy(Strategy):
 
         return contents(self)
 
-    def writer(self, as_json: bool, part: Part) -> Callable[[IO[str]], None]:
+    def writer(self, as_json: bool, part: Selection) -> Callable[[IO[str]], None]:
         from solver.formats.poker import csv_format, json_format
         from solver.formats.poker.nodes import Nodes
 

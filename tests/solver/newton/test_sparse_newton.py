@@ -5,7 +5,7 @@ import solver
 from abstractions import load
 from solver.newton import sparse
 from solver.newton.fill import Cost, cost_of
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 from tests.general_games import hard_matrix, hard_tree
 from tests.trees import lp_value
@@ -26,7 +26,7 @@ def test_the_step_solves_the_saddle_point_system(either, seed):
     system = np.block([[hessian, rows.T], [rows, np.zeros((len(rows), len(rows)))]])
     expected = np.linalg.solve(system, np.concatenate([p, -q, np.zeros(len(rows))]))
 
-    newton = sparse.SparseNewton(Problem(game, Shards(1)))
+    newton = sparse.SparseNewton(Problem(game, ThreadPool(1)))
     newton.factor([np.ones(size) for size in game.sequences])
     newton.factor(curvature)
     newton.solve((p, q))

@@ -15,7 +15,7 @@ from pytest import raises
 
 import solver
 from abstractions import Game, InputError, Lock, Spot, load
-from solver.driver.loop import Run
+from solver.driver.loop import SolveLoop
 from solver.parallel import processes
 from solver.parallel.launcher import world
 
@@ -49,7 +49,7 @@ def solves(folder):
 
 def trunks(folder):
     """A digest of the trunk of every vector in the state, as each solve ends."""
-    digests, save = [], Run._save
+    digests, save = [], SolveLoop._save
 
     def spy(run, state, stop):
         pairs = [each for each in state.saved().values() if isinstance(each, tuple | list) and each[0].ndim]
@@ -57,16 +57,16 @@ def trunks(folder):
         data = b"".join(pair[p][: lengths[p]].tobytes() for pair in pairs for p in (0, 1))
         digests.append(hashlib.sha256(data).hexdigest())
 
-    Run._save = spy
+    SolveLoop._save = spy
     for method in ("ipm", "pcfr+"):
         solver.solve(GAMES["island"](), method, max_iterations=4, comm=WORLD)
-    Run._save = save
+    SolveLoop._save = save
     return digests
 
 
 def sums(folder):
     """Arrays that are shorter than the ranks, that do not divide among them, and that take several pieces."""
-    with processes.ranks_of(WORLD) as group:
+    with processes.processes_of(WORLD) as group:
         for length in (0, 1, 7, processes.PIECE, 2 * processes.PIECE + 3):
             terms = np.arange(length) * 10.0**group.rank
             group.add(terms)

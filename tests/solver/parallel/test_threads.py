@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solver.parallel.threads import Shards, aligned
+from solver.parallel.threads import ThreadPool, aligned
 
 
 @given(st.lists(st.lists(st.sampled_from([0, 10, 1e5, 1e7]), min_size=1), min_size=1), st.integers(1, 9))
 def test_a_schedule_covers_every_item_once_and_keeps_levels_apart(levels, threads):
     edges = np.cumsum([0, *map(len, levels)])
-    phases = Shards(threads).schedule(np.concatenate(levels), edges)
+    phases = ThreadPool(threads).schedule(np.concatenate(levels), edges)
     assert [item for phase in phases for piece in phase for item in range(*piece[:2])] == list(
         range(edges[-1])
     )
@@ -23,8 +23,8 @@ def test_an_error_in_any_thread_reaches_the_caller(failing):
         if first <= failing < stop:
             raise ZeroDivisionError
 
-    with Shards(3) as shards, pytest.raises(ZeroDivisionError):
-        shards.down(kernel, (shards.schedule(np.full(8, 1e7)), ()))
+    with ThreadPool(3) as pool, pytest.raises(ZeroDivisionError):
+        pool.down(kernel, (pool.schedule(np.full(8, 1e7)), ()))
 
 
 def test_aligned_arrays_begin_on_a_cache_line():

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from abstractions import Game, load
 from abstractions.poker.chance.deals import BUCKETS, DealTree
 from solver.driver.choice import memory_by_method
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 from tests import naive
 from tests.generators import clustered_specs, random_grouping, random_strategy, seeds, small_rules
 
 
 def assert_true_payoff(game, seed):
-    strategy, problem = random_strategy(game, seed), Problem(game, Shards(1))
+    strategy, problem = random_strategy(game, seed), Problem(game, ThreadPool(1))
     x, y = (problem.normalise(seat, strategy.weights(game, seat)) for seat in (0, 1))
     value, _, _ = naive.bounds(game.rules, naive.policy_of(strategy))
     assert x @ game.payoff_matrix() @ y == pytest.approx(value, abs=1e-10)
@@ -45,7 +45,7 @@ def test_boards_share_a_deal_only_where_buckets_link_them():
         return hand[0], board[:1] == "K"
 
     deals = load("leduc", bucket).deals.rounds[1]
-    assert [[face.matchup.deck.spell(face.board) for face in deal.faces] for deal in deals] == [
+    assert [[face.board_hands.deck.spell(face.board) for face in deal.faces] for deal in deals] == [
         ["Js", "Qs"],
         ["Ks"],
     ]

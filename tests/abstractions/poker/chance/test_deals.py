@@ -9,7 +9,7 @@ import solver
 from abstractions import Game, load
 from abstractions.poker.chance import classes
 from abstractions.poker.chance.deals import REDUCTIONS
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 from solver.strategy.poker.strategy import PokerStrategy
 from tests import naive
@@ -77,7 +77,7 @@ def test_the_sequence_form_may_give_the_players_unequal_classes(player, monkeypa
     monkeypatch.setattr(classes, "refine", lopsided)
     game = load("rhode-island:ranks=3,suits=3,cap=1")
     assert game.sequences[player] > game.sequences[1 - player]
-    strategy, problem = random_strategy(game, seed=2), Problem(game, Shards(1))
+    strategy, problem = random_strategy(game, seed=2), Problem(game, ThreadPool(1))
     x, y = (problem.normalise(seat, strategy.weights(game, seat)) for seat in (0, 1))
     value, _, _ = naive.bounds(game.rules, naive.policy_of(strategy))
     assert x @ game.payoff_matrix() @ y == pytest.approx(value, abs=1e-10)

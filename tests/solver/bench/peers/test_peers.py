@@ -8,7 +8,7 @@ from solver.bench.peers.judge import judge
 from solver.bench.runs import Run
 from solver.evaluation.certificate import Incumbents
 from solver.formats.translation import translate
-from solver.parallel.threads import Shards
+from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 
 VALUES = {"kuhn": -1 / 18, "leduc": -0.085606424078}
@@ -20,7 +20,7 @@ def judged(run, peer=None):
     if obstacle := peer.obstacle(game):
         pytest.skip(obstacle[1])
     peer.prepare(game, run)
-    return judge(peer, Problem(game, Shards(1)), run, lambda _: None)
+    return judge(peer, Problem(game, ThreadPool(1)), run, lambda _: None)
 
 
 @pytest.mark.parametrize("method", [f"{name}:{each}" for name in PEERS for each in PEERS[name].variants])
@@ -41,7 +41,7 @@ def test_a_translated_policy_has_the_gap_that_openspiel_finds(name):
         cfr.evaluate_and_update_policy()
     policy = cfr.tabular_average_policy()
     table = {state: [share for _, share in sorted(mix)] for state, mix in policy.policy_table().items()}
-    incumbents = Incumbents(Problem(ours, Shards(1)))
+    incumbents = Incumbents(Problem(ours, ThreadPool(1)))
     incumbents.offer(translate(ours).weights(table))
     assert incumbents.certificate().gap == pytest.approx(pyspiel.nash_conv(theirs, policy), abs=1e-12)
 
@@ -71,7 +71,7 @@ class Scripted(Peer):
     variants = ("only",)
 
     def prepare(self, game, run):
-        self.uniform = tuple(Problem(game, Shards(1)).uniform(player) for player in (0, 1))
+        self.uniform = tuple(Problem(game, ThreadPool(1)).uniform(player) for player in (0, 1))
 
     def answers(self, run):
         yield Answer(1, 10.0, None)

@@ -13,7 +13,7 @@ def test_the_smoothed_best_response_matches_its_twin(rules, seed):
     sets, size = infosets(problem, 0), problem.sizes[0]
     old, new, mix = np.random.default_rng(seed).normal(size=(3, size))
     weights, centre, out, logs = np.ones(size), np.zeros(size), np.zeros(size), np.zeros(size)
-    problem.shards.reserve(entropy.scratch_size(problem.trees[0]))
+    problem.pool.reserve(entropy.scratch_size(problem.trees[0]))
     problem.up(0, entropy.dilate, np.zeros(size), weights)
     problem.down(0, entropy.recentre, np.exp(mix), 0.1, centre)
     problem.up(0, entropy.soften, (old, new, 0.25), (mu, weights, centre), out, logs)
