@@ -5,6 +5,6 @@ from abstractions.loading import load
 from abstractions.poker.rules.limit import Rules
 from abstractions.poker.rules.locks import Lock
 from abstractions.poker.rules.spot import Spot
-from abstractions.support.errors import InputError
+from abstractions.support.errors import InputError, InputWarning
 
-__all__ = ["Game", "InputError", "Lock", "Rules", "Spot", "load"]
+__all__ = ["Game", "InputError", "InputWarning", "Lock", "Rules", "Spot", "load"]

@@ -1,8 +1,9 @@
-"""Checks of the numbers and lists in the description of a game."""
+"""Checks of the numbers and lists that describe a game or a solve."""
 
+import math
 import reprlib
 from collections.abc import Collection, Iterable
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,19 @@ def whole(name: str, value: Any, least: int, most: int) -> int:
     if not is_number(value, least, most) or value != int(value):
         raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {quote(value)}.")
     return int(value)
+
+
+def require_positive(name: str, value: float | None) -> None:
+    """Refuses a setting that is neither None nor a finite number above zero."""
+    if value is not None and not (isinstance(value, Real) and 0 < value < math.inf):
+        raise InputError(f"The {name} must be a finite number above zero, not {value!r}.")
+
+
+def require_whole(name: str, value: int | None, least: int, most: float) -> None:
+    """Refuses a setting that is neither None nor an integer from `least` to `most`."""
+    if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
+        span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise InputError(f"The {name} must be a whole number {span}, not {value!r}.")
 
 
 def chips(name: str, value: Any, *, or_zero: bool = False) -> float:

@@ -1,4 +1,4 @@
-"""The one exception that means "your input", and the wording that its messages share."""
+"""The error and the warning about a user's input, and the wording that their messages share."""
 
 import difflib
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,10 @@ from typing import get_args
 
 class InputError(ValueError):
     """Bad input or a refusal. The message names the cause and the cure."""
+
+
+class InputWarning(UserWarning):
+    """Input or a set-up that works, but perhaps not as the user meant. The message says what was done."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
