@@ -66,7 +66,7 @@ def needs_file(label: str) -> bool:
 
 
 def rules_to_json(rules: Rules | Spot) -> tuple[str, dict[str, Any]]:
-    """The kind of the rules, and their fields as plain data. Limit poker leaves out default keywords."""
+    """The kind of the rules, and their fields as plain data. Keywords at their default are left out."""
     values = {field.name: getattr(rules, field.name) for field in fields(rules)}
     values["locks"] = [asdict(lock) | {"strategy": dict(lock.strategy)} for lock in rules.locks]
     if isinstance(rules, Rules):
@@ -75,7 +75,10 @@ def rules_to_json(rules: Rules | Spot) -> tuple[str, dict[str, Any]]:
     ranges = [
         {hand: weight for hand, weight in zip(names, each, strict=True) if weight} for each in rules.ranges
     ]
-    return HOLDEM, values | {"ranges": ranges, "bets": rules.bets.spelled(), "raises": rules.raises.spelled()}
+    values |= {"ranges": ranges, "bets": rules.bets.spelled(), "raises": rules.raises.spelled()}
+    if rake := values.pop("rake"):
+        values["rake"] = asdict(rake)
+    return HOLDEM, values
 
 
 def rules_from_json(kind: str, values: dict[str, Any]) -> Rules | Spot:

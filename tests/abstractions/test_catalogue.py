@@ -129,3 +129,22 @@ def test_any_damaged_field_is_refused(rules):
         for damage in (float("nan"), -1, 10**400, True, "?", [[None]], [{"?": 1}, 1], {"?": []}):
             with pytest.raises(InputError):
                 rules_from_json(kind, values | {key: damage})
+
+
+def test_released_spots_keep_their_labels():
+    bets, lock = {"turn": ["75%", 7], "player2": {"river": "all-in"}}, Lock(["check"], "KK", {"check": 1})
+    spots = [
+        Spot("2c4d7h9sJd", 60, 30, ["AA,33", "KK"]),
+        Spot("2c4d7h9sJd", 60, 30, ["AA,33", "KK"], {"river": "pot"}),
+        Spot("Qs9h5h2c", 20, 100, ["AA,76s:0.5", "KK"], bets, ["2.5x"], 2, 3, [lock]),
+    ]
+    assert [game_label("", spot) for spot in spots] == [
+        "holdem:board=2c4d7h9sJd,pot=60,stack=30,id=7f1eb9f457ff",
+        "holdem:board=2c4d7h9sJd,pot=60,stack=30,id=0fece6648011",
+        "holdem:board=Qs9h5h2c,pot=20,stack=100,locks=1,id=76a93a7c3dcd",
+    ]
+
+
+def test_a_raked_flop_comes_back_from_json():
+    flop = replace(SPOT, board="2c4d7h", bets={"flop": "10%"}, locks=(), rake={"rate": "5%", "cap": 3})
+    assert rules_from_json(*json.loads(json.dumps(rules_to_json(flop)))) == flop != replace(flop, rake=None)

@@ -34,7 +34,7 @@ def parse_libratus(text: str) -> Spot:
     if stage != 5 - spot.rounds:
         raise InputError(
             f"Line {sections['-round'][0][0]}: the board {spot.board} is of round {5 - spot.rounds}, not "
-            f"{stage:g}. Round 3 is the turn, and round 4 the river."
+            f"{stage:g}. Round 2 is the flop, 3 the turn, and 4 the river."
         )
     return spot
 

@@ -25,6 +25,8 @@ def parse_toml(text: str, read_endgame: Callable[[str], Spot]) -> Rules | Spot:
         raise InputError(f'It does not say which game it is. Begin it with game = "{CUSTOM}" or "{HOLDEM}".')
     if (kind := re.sub("['’ ]", "", str(values.pop("game")).lower())) not in KINDS:
         raise unknown("game", kind, KINDS)
+    if any(key.startswith("rake") and (key, kind) != ("rake", HOLDEM) for key in values):
+        raise InputError('Only a hold\'em spot takes rake, written as rake = { rate = "5%", cap = 3 }.')
     keywords = [field for field in fields(KINDS[kind]) if field.name != "locks"]
     known = [*(field.name for field in keywords), "lock", *["endgame"] * (kind == HOLDEM)]
     require_keys(values, known, (), "The game")
@@ -66,8 +68,9 @@ def _lowered(table: Any) -> dict[str, Any]:
 
 
 def _require_scope(values: dict[str, Any]) -> None:
-    if any(values.pop(key) != 0 for key in list(values) if key.startswith("rake")):
-        raise InputError("Rake is out of scope, since with it the game is not zero-sum. Leave it out.")
+    for key in [key for key in values if key.startswith("rake")]:
+        if values[key] == 0:
+            del values[key]
     if (players := values.pop("players", 2)) != 2:
         raise InputError(f"It has players = {quote(players)}, but {TWO_PLAYERS}.")
 

@@ -19,6 +19,7 @@ import numpy as np
 
 from abstractions.poker.betting.actions import Chips, PokerRules, betting_rules
 from abstractions.poker.betting.shapes import Shape, shapes_by_pot
+from abstractions.poker.rules.rake import Rake
 from abstractions.support.arrays import Floats
 from abstractions.treeplex import ENTRY
 
@@ -113,6 +114,11 @@ class Round:
     def chips(self) -> Floats:
         """What each leaf multiplies its payoff block by, for player 1: shape (leaves, lines)."""
         return np.array([leaf.sign for leaf in self.leaves])[:, None] * self.paid(self.leaves)
+
+    def raked(self, rake: Rake | None) -> Floats:
+        """The chips raked at each leaf, min(rate x matched pot, cap): shape (leaves, lines)."""
+        pots = 2 * self.paid(self.leaves)
+        return np.clip(rake.rate * pots, None, rake.cap or np.inf) if rake else np.zeros_like(pots)
 
     def decisions_of(self, player: int) -> list[Decision]:
         return self._decisions_by_player[player]

@@ -82,6 +82,11 @@ class Rules:
         """Every hand is dealt alike, unlike the ranges of a `Spot`."""
         return None
 
+    @property
+    def rake(self) -> None:
+        """Limit games take none, unlike a `Spot`."""
+        return None
+
     @cached_property
     def deck(self) -> Deck:
         ranks = RANKS[: RANKS.index(self.top) + 1][-self.ranks :]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from abstractions.support.checks import is_list, is_number, quote
 from abstractions.support.errors import InputError, place, unknown
 
-PLAYERS, STREETS = ("player1", "player2"), ("turn", "river")
+PLAYERS, STREETS = ("player1", "player2"), ("flop", "turn", "river")
 MAX_CHIPS = 10**9
 MAX_SIZES = 100
 DECIMAL = r"[0-9]{0,7}\.?[0-9]{1,17}"
@@ -40,16 +40,19 @@ class Sizes(Mapping[str, dict[str, tuple[Size, ...]]]):
     The most specific list holds, and `default` holds where there is none.
     """
 
-    def __init__(self, name: str, given: Any, default: tuple[str, ...], river_only: bool = False) -> None:
+    def __init__(self, name: str, given: Any, default: tuple[str, ...], rounds: int) -> None:
+        self._streets = STREETS[-max(rounds, 2) :]  # saved river spots list the turn too
         with place(name):
             lists = [(keys, _sizes(sizes)) for keys, sizes in _lists(given, ())]
-            if river_only and {key for keys, _ in lists for key in keys} & set(STREETS) == {"turn"}:
+            named = [street for street in STREETS if any(street in keys for keys, _ in lists)]
+            if named and named[-1] not in STREETS[-rounds:]:
                 raise InputError(
-                    "Sizes are given for the turn, but the board has five cards. Give the river's."
+                    f"Sizes are given for the {named[-1]}, but the board has "
+                    f"{'five' if rounds == 1 else 'four'} cards. Give the {STREETS[-rounds]}'s."
                 )
             self._cells = {
                 cell: _most_specific(lists, cell, _sizes(default))
-                for cell in itertools.product(PLAYERS, STREETS)
+                for cell in itertools.product(PLAYERS, self._streets)
             }
             if name == "bets" and (strays := [size for _, sizes in lists for size in sizes if size.multiple]):
                 raise InputError(
@@ -58,7 +61,7 @@ class Sizes(Mapping[str, dict[str, tuple[Size, ...]]]):
                 )
 
     def __getitem__(self, player: str) -> dict[str, tuple[Size, ...]]:
-        return {street: self._cells[player, street] for street in STREETS}
+        return {street: self._cells[player, street] for street in self._streets}
 
     def __iter__(self) -> Iterator[str]:
         return iter(PLAYERS)

@@ -1,7 +1,6 @@
 """The description of a no-limit hold'em endgame."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +11,7 @@ from abstractions.poker.cards.ranges import range_weights
 from abstractions.poker.cards.ranking import STANDARD
 from abstractions.poker.rules.limit import MAX_CAP, TWO_PLAYERS
 from abstractions.poker.rules.locks import Lock, checked_locks
+from abstractions.poker.rules.rake import Rake, checked_rake
 from abstractions.poker.rules.sizes import MAX_CHIPS, PLAYERS, STREETS, Size, Sizes
 from abstractions.support.arrays import Floats
 from abstractions.support.checks import is_list, whole
@@ -23,20 +23,21 @@ LEAST_MASS = 1e-100  # of all deals together; products with less would underflow
 
 @dataclass(frozen=True)
 class Spot:
-    """No-limit hold'em for two players, from the turn or the river on. Player 1 acts first on each street.
+    """No-limit hold'em for two players, from the flop, turn or river on. Player 1 opens each street.
 
     Attributes:
-        board: four or five cards, such as `2c4d7h9sJd`.
+        board: three, four or five cards, such as `2c4d7h9sJd`.
         pot: the chips in the middle.
         stack: the chips that each player has behind.
         ranges: one for each player: a text such as `TT+,AKs:0.5`, a mapping from hands to weights, or the
             1,326 weights of `deck.hands`. They are kept in the last form.
         bets, raises: sizes such as `"50%"`, `20` and `"all-in"`: one list, or lists in a mapping by `player1`
-            and `player2`, by `turn` and `river`, or by both. A raise's size is what it adds to the call,
+            and `player2`, by street, or by both. A raise's size is what it adds to the call,
             but `"2.5x"` raises to that multiple of the wager faced.
         cap: the wagers allowed on a street, the opening bet included. None allows them until all in.
         min_bet: the least bet.
         locks: play that is fixed in advance.
+        rake: the house's cut, such as `{"rate": "5%", "cap": 3}`. It is kept as a `Rake`, or None.
     """
 
     board: str
@@ -48,6 +49,8 @@ class Spot:
     cap: int | None = None
     min_bet: int = 1
     locks: tuple[Lock, ...] = ()
+    _: KW_ONLY
+    rake: Rake | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "board", _board(self.board))
@@ -55,11 +58,12 @@ class Spot:
             "pot": _chips("pot", self.pot, 1),
             "stack": _chips("stack", self.stack, 0),
             "ranges": _ranges(self.ranges, self.deck),
-            "bets": Sizes("bets", self.bets, BETS, self.rounds == 1),
-            "raises": Sizes("raises", self.raises, RAISES, self.rounds == 1),
+            "bets": Sizes("bets", self.bets, BETS, self.rounds),
+            "raises": Sizes("raises", self.raises, RAISES, self.rounds),
             "cap": None if self.cap is None else whole("cap", self.cap, 0, MAX_CAP),
             "min_bet": whole("min_bet", self.min_bet, 1, MAX_CHIPS),
             "locks": checked_locks(self.locks, self.deck),
+            "rake": checked_rake(self.rake),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -84,7 +88,7 @@ class Spot:
 
     @cached_property
     def deck(self) -> Deck:
-        return Deck(RANKS, len(SUITS), 2, (5,) if self.rounds == 1 else (4, 1), self.board)
+        return Deck(RANKS, len(SUITS), 2, (6 - self.rounds,) + (1,) * (self.rounds - 1), self.board)
 
     @cached_property
     def weights(self) -> tuple[Floats, Floats]:
@@ -111,15 +115,9 @@ def _board(text: str) -> str:
     deck = Deck(RANKS, len(SUITS))
     with place("board"):
         cards = deck.parse(text)
-    if not 0 < len(cards) <= 5:
-        raise InputError(f"The board has {len(cards)} cards. Give four for a turn spot, or five for a river.")
-    if len(cards) < 4:
-        what = "A flop" if len(cards) == 3 else f"A board of {len(cards)} cards"
-        rivers = math.comb(len(deck) - len(cards), 3 - len(cards)) * (len(deck) - 3) * (len(deck) - 4)
+    if not 3 <= len(cards) <= 5:
         raise InputError(
-            f"{what} is too large to solve exactly: "
-            f"it has {rivers:,} runouts, each with a river game for every betting line, where a turn has 48. "
-            "Give four board cards for a turn spot, or five for a river."
+            f"The board has {len(cards)} cards. Give three for a flop, four for a turn, or five for a river."
         )
     return deck.spell(cards)
 

@@ -5,6 +5,7 @@ from collections import deque
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Decision
 from abstractions.poker.game import PokerGame
+from abstractions.poker.rules.sizes import STREETS
 
 MOST_LISTED = 40
 
@@ -40,4 +41,5 @@ def _name(above: Place, path: tuple[int, ...], place: Place) -> str:
     """The last action, indented by the number of actions so far."""
     if not path:
         return "start"
-    return "  " * len(path) + above.decision.actions[path[-1]] + " / river" * (place.stage > above.stage)
+    street = f" / {STREETS[place.stage - len(place.rounds)]}" if place.stage > above.stage else ""
+    return "  " * len(path) + above.decision.actions[path[-1]] + street

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from abstractions import InputError, Spot
+from abstractions.poker.betting.tree import betting_rounds
 from abstractions.poker.rules.sizes import ALL_IN, Size
 
 SPOT = Spot("2c4d7h9s", 61, 30, ["AA,22", "KK"])
@@ -35,11 +36,31 @@ def test_the_most_specific_sizes_hold():
     assert replace(spot, board="2c4d7h9sJd").sizes(0, 0, True) == (HALF,)
 
 
+def test_a_flop_has_three_streets():
+    spot = replace(SPOT, board="2c4d7h", bets={"flop": "50%", "turn": "pot", "river": []})
+    assert (spot.rounds, spot.deck.board_cards, spot.deck.board_count(2)) == (3, (3, 1, 1), 2352)
+    assert [spot.sizes(0, stage, False) for stage in range(3)] == [(HALF,), (POT,), ()]
+
+
+def test_rake_is_a_capped_share_of_the_matched_pot():
+    spot = Spot("2c4d7h9sJd", 60, 30, ["AA", "KK"], ["all-in"], rake={"rate": "5%", "cap": 5})
+    (river,) = betting_rounds(spot)
+    raked = dict(zip((leaf.history for leaf in river.leaves), river.raked(spot.rake)[:, 0], strict=True))
+    assert (raked["check,check"], raked["all-in,fold"], raked["all-in,call"]) == (3, 3, 5)
+    assert river.raked(replace(spot, rake=0.05).rake).max() == 6
+    assert replace(spot, rake="0%").rake is None
+    assert not river.raked(None).any()
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"board": "2c4d7h2c"}, "repeats a card"),
-        ({"board": "2c4d7h"}, "A flop is too large.* 2,352 runouts.* four board cards"),
+        ({"board": "2c4d"}, "has 2 cards. Give three for a flop"),
+        ({"bets": {"flop": ["50%"]}}, "given for the flop, but the board has four cards"),
+        ({"rake": {"rate": 5}}, 'rake: rate must be .* "5%"'),
+        ({"rake": {"rate": "5%", "cap": -1}}, "rake: cap must be"),
+        ({"rake": {"cap": 3}}, "must also give rate"),
         ({"board": ""}, "has 0 cards"),
         ({"board": "2c4d7h9sJdQd"}, "has 6 cards"),
         ({"pot": 0}, "pot must be"),
