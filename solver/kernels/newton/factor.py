@@ -1,7 +1,8 @@
-"""The Riccati recursion that factors the Newton system, on a register of betting lines at a time.
+"""The Riccati recursion that factors the Newton system, for one register of betting lines at a time.
 
-Within a merge, `own` is the actor's matrix (P for player 1), `other` the opponent's, and `cross` is C with
-the actor's classes as rows. Symmetric matrices keep only their lower triangle.
+`riccati` defines steps, frames and ports, and docs/interior-point.md the symbols. `mine` and `theirs` are the
+numbers of hand classes of the acting player and the opponent. Symmetric matrices are stored in their lower
+triangles only.
 """
 
 import math
@@ -46,13 +47,15 @@ Sizes = tuple[int, int, bool]  # the actor's classes, the opponent's, and whethe
 
 
 class Frame(NamedTuple):
-    own: Grid
-    other: Grid
-    cross: Grid
+    """A subtree's matrices, as the acting player sees them."""
+
+    own: Grid  # P if player 1 acts, or else Q
+    other: Grid  # the other of the two
+    cross: Grid  # C, with the acting player's classes as rows
 
 
 class Branch(NamedTuple):
-    """An action's curvature D, and if it ends the hand, its payoff chips × matrix."""
+    """One action of a decision: its diagonal D and, if it ends the hand, its payoff chips × matrix."""
 
     matrix: Grid
     chips: Lanes
@@ -60,12 +63,16 @@ class Branch(NamedTuple):
 
 
 def scratch_size(side: int, frames: int) -> int:
+    """How many doubles of scratch space `factor` needs on each thread."""
     return WIDTH * side * (NOTES + 3 * side * (1 + frames))
 
 
 @inline
 def _matrix(scratch: Floats, side: int, frame: int, which: int) -> Grid:
-    """P, Q or C of a frame. Before the frames lie the notes and the rows under elimination."""
+    """P, Q or C (`which` is 0, 1 or 2) of a frame.
+
+    The scratch space holds the notes, then the rows under elimination, then the frames.
+    """
     return grid(scratch, side * (NOTES + side * (3 * (1 + frame) + which)), side)
 
 
@@ -78,7 +85,7 @@ def _frame(scratch: Floats, side: int, number: int, player: int) -> Frame:
 
 @inline
 def _players(which: int) -> tuple[int, int]:
-    """Whose classes are the rows and the columns of P, Q or C."""
+    """The players whose hand classes index the rows and the columns of P, Q or C."""
     return which & 1, min(which, 1)
 
 
@@ -91,10 +98,11 @@ def _clear(matrix: Grid, rows: int, columns: int) -> None:
 
 @routine
 def _eliminate(rows: Grid, notes: Grid, store: Grid, count: int, width: int, growing: int) -> None:
-    """Turns [M | B] into [Lᵀ | L⁻¹B], where LLᵀ = M + diag(d), with reciprocals on the diagonal of Lᵀ.
+    """Cholesky elimination: turns `rows` = [M | B] into [Lᵀ | L⁻¹B], where LLᵀ = M + diag(d).
 
-    Row i has `width + growing * (i + 1)` entries. d joins each pivot last, so rounding in M cannot erase it.
-    Meanwhile it fetches `store`, where the result will be kept.
+    The diagonal of Lᵀ holds reciprocals. Row i has `width + growing * (i + 1)` entries. d is added to each
+    pivot last, so rounding in M cannot erase it. Meanwhile it prefetches `store`, to which the caller copies
+    the result.
     """
     for i in range(count):
         notes[REST, i] = maximum(PIVOT_FLOOR * rows[i, i], 0.0)
@@ -120,8 +128,8 @@ def _eliminate(rows: Grid, notes: Grid, store: Grid, count: int, width: int, gro
 
 
 @routine
-def _keep(rows: Grid, triangle: Grid, cross: Grid, mine: int, theirs: int) -> None:
-    """Stores Lᵀ and V."""
+def _store(rows: Grid, triangle: Grid, cross: Grid, mine: int, theirs: int) -> None:
+    """Copies Lᵀ and V from the eliminated rows to the stored factor."""
     at = 0
     for i in range(mine):
         for j in range(i, mine):
@@ -134,6 +142,7 @@ def _keep(rows: Grid, triangle: Grid, cross: Grid, mine: int, theirs: int) -> No
 
 @routine
 def _note_locks(notes: Grid, locks: Floats, board: Any, step: Any, chunk: int) -> None:
+    """Writes to the LOCK rows of `notes` the locked probabilities of two branches, scaled to sum to 1."""
     for i in range(board.classes[step.player]):
         first = second = repeat(0.0)
         for slot in range(step.slot[0], step.locked):
@@ -148,7 +157,7 @@ def _note_locks(notes: Grid, locks: Floats, board: Any, step: Any, chunk: int) -
 
 @inline
 def _shares(notes: Grid, i: int, d1: Lanes, d2: Lanes, locked: bool) -> tuple[Lanes, Lanes, Lanes]:
-    """Θ, Θ̄ and 1/(d₁ + d₂) of branches with these curvatures. A locked class has its mix, and 0."""
+    """Θ, Θ̄ and 1/(d₁ + d₂) for two branches of curvature d₁ and d₂. A locked class gets its mix and 0."""
     inverse = 1.0 / (d1 + d2)
     if not locked:
         return d2 * inverse, d1 * inverse, inverse
@@ -159,7 +168,7 @@ def _shares(notes: Grid, i: int, d1: Lanes, d2: Lanes, locked: bool) -> tuple[La
 
 @routine
 def _pair(frame: Frame, rows: Grid, notes: Grid, leaves: Any, shares: Grid, sizes: Sizes) -> None:
-    """Merges two leaves. Here L is diagonal and U = 0."""
+    """Merges two terminal actions, for which L is diagonal and U = 0. Their P and C are left in `notes`."""
     mine, theirs, locked = sizes
     (matrix1, chips1, curvature1), (matrix2, chips2, curvature2) = leaves
     for i in range(mine):
@@ -177,7 +186,7 @@ def _pair(frame: Frame, rows: Grid, notes: Grid, leaves: Any, shares: Grid, size
 
 @routine
 def _alone(frame: Frame, notes: Grid, first: Grid, second: Grid, mine: int, theirs: int) -> None:
-    """Writes out P and C of a decision that has only terminal actions."""
+    """Writes P and C from `notes` to the frame, for a decision that has only terminal actions."""
     for i in range(mine):
         for j in range(i):
             frame.own[i, j] = 0.0
@@ -192,7 +201,7 @@ def _side(frame: Frame, rows: Grid, notes: Grid, leaves: Any, parts: Any, mine: 
 
     P = d - NᵀN, C = C₁ + NᵀV, Q = Q₂ + VᵀV.
     """
-    (own, other, cross), (first, second), (curvature, triangle, kept_v, _) = frame, leaves, parts
+    (own, other, cross), (first, second), (curvature, triangle, stored_v, _) = frame, leaves, parts
     v, n = corner(rows, 0, mine), corner(rows, 0, mine + theirs)
     for i in range(mine):
         for j in range(i + 1):
@@ -204,7 +213,7 @@ def _side(frame: Frame, rows: Grid, notes: Grid, leaves: Any, parts: Any, mine: 
             ending = share1 * first[i, j] + share2 * second[i, j]
             v[i, j], cross[i, j] = cross[i, j] - ending, ending
     _eliminate(rows, notes, triangle, mine, mine + theirs, GROWING)
-    _keep(rows, triangle, kept_v, mine, theirs)
+    _store(rows, triangle, stored_v, mine, theirs)
     multiply(other, v, v, (theirs, theirs, mine), 1.0, LOWER_RESULT)
     multiply(cross, n, v, (mine, theirs, mine), 1.0, LOWER_LEFT)
     multiply(own, n, n, (mine, mine, mine), -1.0, LOWER_RESULT | LOWER_LEFT)
@@ -224,7 +233,7 @@ def _join(frame: Frame, second: Frame, rows: Grid, notes: Grid, parts: Any, size
     A locked class gets an infinite pivot, so it moves nothing between the branches.
     """
     mine, theirs, locked = sizes
-    (own, other, cross), (shares, triangle, kept_v, kept_u) = frame, parts
+    (own, other, cross), (shares, triangle, stored_v, stored_u) = frame, parts
     v, u = corner(rows, 0, mine), corner(rows, 0, mine + theirs)
     for i in range(mine):
         share1, share2, inverse = _shares(notes, i, own[i, i], second.own[i, i], locked)
@@ -242,10 +251,10 @@ def _join(frame: Frame, second: Frame, rows: Grid, notes: Grid, parts: Any, size
         for j in range(i + 1):
             other[i, j] += second.other[i, j]
     _eliminate(rows, notes, triangle, mine, 2 * mine + theirs, FIXED)
-    _keep(rows, triangle, kept_v, mine, theirs)
+    _store(rows, triangle, stored_v, mine, theirs)
     for i in range(mine):
         for j in range(mine):
-            kept_u[i, j] = u[i, j]
+            stored_u[i, j] = u[i, j]
     multiply(other, v, v, (theirs, theirs, mine), 1.0, LOWER_RESULT)
     multiply(cross, u, v, (mine, theirs, mine), 1.0, FULL)
     multiply(own, u, u, (mine, mine, mine), -1.0, LOWER_RESULT)
@@ -255,6 +264,7 @@ def _join(frame: Frame, second: Frame, rows: Grid, notes: Grid, parts: Any, size
 
 @inline
 def _branch(payoff: BlockPayoff, board: Any, step: Any, which: int, chunk: int, curvature: Floats) -> Branch:
+    """Branch `which` of a step, for register `chunk` of the betting lines."""
     leaf = payoff.leaves[step.leaf[which]]
     chips = window(payoff.chips, leaf.chips, 0, board.lines)[0, chunk]
     slot = corner(slot_window(curvature, board, step.player, step.slot[which]), 0, chunk)
@@ -263,7 +273,7 @@ def _branch(payoff: BlockPayoff, board: Any, step: Any, which: int, chunk: int, 
 
 @routine
 def _exchange(scratch: Floats, side: int, frame: int, board: Any, ports: Grid, way: int) -> None:
-    """Copies a frame from or to the ports through which a board receives the next round."""
+    """Copies a frame from the ports (`way` is FETCH) or to them (SEND)."""
     at = 0
     for which in range(3):
         matrix, (down, across) = _matrix(scratch, side, frame, which), _players(which)
@@ -322,7 +332,7 @@ def _board(
 
 @routine
 def _lift(scratch: Floats, system: Riccati, node: Any, board: Any) -> None:
-    """Adds frame RESULT to frame TOTAL, summing classes into their parents."""
+    """Adds frame RESULT to frame TOTAL, summing each hand class into its class in the previous round."""
     for which in range(3):
         source, target = (
             _matrix(scratch, system.side, RESULT, which),
@@ -335,7 +345,7 @@ def _lift(scratch: Floats, system: Riccati, node: Any, board: Any) -> None:
                 column = system.origins[node.origin[across] + j]
                 if down != across:
                     target[row, column] += source[i, j]
-                else:  # an entry below the diagonal stands for two
+                else:  # an entry below the diagonal also stands for its mirror image
                     copies = 2.0 if row == column and i != j else 1.0
                     target[max(row, column), min(row, column)] += copies * source[i, j]
 
@@ -344,7 +354,10 @@ def _lift(scratch: Floats, system: Riccati, node: Any, board: Any) -> None:
 def factor(
     first: int, stop: int, scratch: Floats, system: Riccati, payoff: BlockPayoff, curvature: Any, locks: Any
 ) -> None:
-    """Factors the Newton system for the pair of diagonals `curvature`, over a range of tasks."""
+    """Factors the Newton system for tasks `first:stop`, into `system.store`.
+
+    `curvature` holds each player's diagonal D, and `locks` each player's locked probabilities, by sequence.
+    """
     for index in range(stop - 1, first - 1, -1):
         task = system.tasks[index]
         _clear(_matrix(scratch, system.side, TOTAL, 0), 3 * system.side, system.side)

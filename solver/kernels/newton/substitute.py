@@ -1,7 +1,8 @@
-"""Solves the factored Newton system in place: the linear terms go up the tree, and the steps come down.
+"""Solves the factored Newton system in place, by forward and back substitution along the public tree.
 
-Going up, a merge leaves its p in the first branch's slot and w = L⁻¹(p₂ - p₁) in the second's, and adds its
-change of q to the opponent's latest slot. Going down, the first slot brings the step a into the merge.
+Going up, a merge leaves its linear term p in the first branch's slot and w = L⁻¹(p₂ - p₁) in the second's,
+and adds its change of q to the slot of the opponent's latest action. Going down, the first slot holds a, the
+change of reach into the merge. `riccati` and docs/interior-point.md define the symbols.
 """
 
 from typing import Any
@@ -17,11 +18,13 @@ from solver.kernels.simd.lanes import WIDTH, Lanes, repeat
 
 
 def scratch_size(side: int, lines: int) -> int:
+    """How many doubles of scratch space a solve needs on each thread."""
     return side * (3 * WIDTH + 2 * (lines + WIDTH))
 
 
 @inline
 def _slot(vectors: Any, trees: Any, board: Any, number: int, player: int, slot: int) -> Grid:
+    """A player's entries for one slot, by class and line. A negative slot is an entry into the round."""
     if slot < 0:
         entry = trees[player].blocks[number].entry + (-1 - slot) * board.classes[player] * board.lines
         return window(trees[player].roots, entry, board.lines, board.lines)
@@ -128,6 +131,7 @@ def _merge_down(step: Any, board: Any, parts: Any, slots: Any, scratch: Floats) 
 
 @inline
 def _slots(vectors: Any, trees: Any, board: Any, number: int, step: Any) -> tuple[Grid, Grid, Grid]:
+    """The entries of a step's two branches, and those of the opponent's latest action."""
     first = _slot(vectors, trees, board, number, step.player, step.slot[0])
     second = _slot(vectors, trees, board, number, step.player, step.slot[1])
     return first, second, _slot(vectors, trees, board, number, 1 - step.player, step.theirs)
@@ -135,6 +139,7 @@ def _slots(vectors: Any, trees: Any, board: Any, number: int, step: Any) -> tupl
 
 @inline
 def _chunk(slots: Any, chunk: int) -> tuple[Grid, Grid, Grid]:
+    """The same three views, at register `chunk` of the betting lines."""
     return corner(slots[0], 0, chunk), corner(slots[1], 0, chunk), corner(slots[2], 0, chunk)
 
 
@@ -142,7 +147,7 @@ def _chunk(slots: Any, chunk: int) -> tuple[Grid, Grid, Grid]:
 def _pair_up(
     system: Riccati, payoff: BlockPayoff, step: Any, board: Any, at: int, slots: Any, scratch: Floats
 ) -> None:
-    """Two leaves: z₀ = (p₂ - p₁)/(d₁ + d₂) moves between them, and the payoff says what that does to q."""
+    """Merges two terminal actions: z₀ = (p₂ - p₁)/(d₁ + d₂), and q changes by the payoff of moving z₀."""
     first, second, opponent = slots
     for chunk in range(registers(board.lines)):
         shares = kept(system, step, board, at, chunk)[0]
@@ -161,7 +166,7 @@ def _pair_up(
 def _pair_down(
     system: Riccati, payoff: BlockPayoff, step: Any, board: Any, at: int, slots: Any, scratch: Floats
 ) -> None:
-    """Two leaves: z = z₀ + (C₂ - C₁)b/(d₁ + d₂)."""
+    """Splits a between two terminal actions, as Θa - z and Θ̄a + z with z = z₀ + (C₂ - C₁)b/(d₁ + d₂)."""
     first, second, opponent = slots
     mine, chunks = board.classes[step.player], registers(board.lines)
     start = WIDTH * chunks * system.side  # after what `add_leaf` uses
@@ -181,7 +186,7 @@ def _pair_down(
 def sweep_up(
     first: int, stop: int, scratch: Floats, system: Riccati, payoff: BlockPayoff, trees: Any, vectors: Any
 ) -> None:
-    """The first half of a solve, on the pair of right-hand sides `vectors`."""
+    """Forward substitution on boards `first:stop`. `vectors` holds each player's right-hand side."""
     for number in range(stop - 1, first - 1, -1):
         node, board = system.nodes[number], payoff.boards[number]
         for player in range(2):
@@ -208,7 +213,7 @@ def sweep_up(
 def sweep_down(
     first: int, stop: int, scratch: Floats, system: Riccati, payoff: BlockPayoff, trees: Any, vectors: Any
 ) -> None:
-    """The second half, which leaves the steps in `vectors`. Their first entries must hold 0."""
+    """Back substitution, which leaves each player's Newton step in `vectors`. Entry 0 of both must be 0."""
     for number in range(first, stop):
         node, board = system.nodes[number], payoff.boards[number]
         for player in range(2):

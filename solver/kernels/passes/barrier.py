@@ -1,8 +1,9 @@
 """The interior point's passes over one player's sequences. docs/interior-point.md explains the rules.
 
-x is the plan, g its utilities against the other plan, and s the slacks, which equal Eᵀu - g when they are
-feasible. The path is x∘s = μw. A Newton step satisfies s∘dx + x∘ds = target, which gives ds, so that is never
-stored. Kernels that add something up leave each block's part in `sums`.
+x is the realisation plan, g its utilities against the opponent's plan, u the information sets' values, and s
+the slacks, which are feasible when they equal Eᵀu - g. The central path is x∘s = μw, with weights w. A Newton
+step satisfies s∘dx + x∘ds = target, so ds follows from dx and is never stored. A kernel that returns a sum
+writes each block's share of it to `sums`.
 """
 
 from typing import Any, NamedTuple
@@ -18,12 +19,12 @@ RIDGE = 3e-8  # of an information set's values; about √ε, since the factorisa
 RESIDUAL_COVER = 0.3  # the least slack, as a share of its residual
 DRIFT = 0.55  # how fast the weights follow the products
 CURVE_SHARE, CURVE_LIMIT = 0.9, 12.0  # of Mehrotra's second-order term, and its cap as a multiple of x∘s
-LEAST_SHARE = 0.15  # of its value that a variable keeps in one step
+LEAST_SHARE = 0.15  # a step leaves a variable at least this share of its value
 CENTRALITY = 0.65  # the least product after a step, as a share of its aim
 
 
 class Iterate(NamedTuple):
-    """One player's vectors."""
+    """One player's state in the interior point. All but `sums` have an entry for each sequence."""
 
     plan: Floats
     slack: Floats
@@ -31,12 +32,16 @@ class Iterate(NamedTuple):
     residual: Floats  # g, and then s + g - Eᵀu
     step: Floats  # the Newton system's right-hand side, and then dx
     work: Floats  # its diagonal, and then the target
-    sums: Floats
+    sums: Floats  # one for each block
 
 
 @routine
-def _settle(tree: Tree, decision: Any, now: Iterate) -> None:
-    """Each action of a locked set has its own multiplier, so any slacks are feasible, with u = Σθ(g + s)."""
+def _absorb_locks(tree: Tree, decision: Any, now: Iterate) -> None:
+    """Sets g = u - s at locked information sets, so that their present slacks are feasible.
+
+    Each locked action has a multiplier of its own, which allows any slack. With θ the locked mix, the set's
+    value is u = Σθ(g + s).
+    """
     g, s = actions_of(decision, now.residual), actions_of(decision, now.slack)
     lock = actions_of(decision, tree.locks)
     for i in range(registers(decision.width)):
@@ -47,12 +52,15 @@ def _settle(tree: Tree, decision: Any, now: Iterate) -> None:
 
 @kernel
 def feasible_slacks(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) -> None:
-    """Raises the slacks as little as makes them feasible: a best response with margins."""
+    """Raises the slacks by the least that makes them feasible.
+
+    Bottom-up, like a best response: u = max(g + s) over a set's actions, and then s = u - g.
+    """
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, now.residual):
             decision = tree.decisions[row]
             if decision.locked:
-                _settle(tree, decision, now)
+                _absorb_locks(tree, decision, now)
             g, s = actions_of(decision, now.residual), actions_of(decision, now.slack)
             above = parent_of(decision, now.residual, tree)
             for i in range(registers(decision.width)):
@@ -66,18 +74,19 @@ def feasible_slacks(first: int, stop: int, scratch: Floats, tree: Tree, now: Ite
 
 @kernel
 def linearise(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) -> None:
-    """Repairs the slacks, and sets up the predictor's system. Sums x∘s.
+    """Repairs the slacks, and writes the diagonal and right-hand side of the predictor's system. Sums x∘s.
 
-    Each u is the mean of s + g weighted by x/s, which leaves the residual where the slacks can bear it. A
-    slack below Eᵀu - g rises to it, and none stays small beside its residual. The diagonal is s/x with a
-    ridge in proportion to the values at stake, so rarely reached subtrees are damped no more than others.
+    Each u is the mean of s + g weighted by x/s, which puts the residual on the actions with large slacks. A
+    slack is raised to Eᵀu - g, or to RESIDUAL_COVER of its residual, if it is below either. The diagonal is
+    s/x with a ridge in proportion to the set's values, so rarely reached subtrees are damped no more than
+    others.
     """
     for number in range(stop - 1, first - 1, -1):
         products = repeat(0.0)
         for row in ascend(tree, number, now.residual):
             decision = tree.decisions[row]
             if decision.locked:
-                _settle(tree, decision, now)
+                _absorb_locks(tree, decision, now)
             x, s, g = (
                 actions_of(decision, now.plan),
                 actions_of(decision, now.slack),
@@ -109,7 +118,10 @@ def linearise(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) 
 def correct(
     first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate, mu: float, sigma: float
 ) -> None:
-    """Lets the weights drift toward the products, and sets up the corrector from the predictor. Sums w."""
+    """Writes the corrector's right-hand side and target, from the predictor's step. Sums w.
+
+    First the weights w move toward x∘s/μ. The target is σμw - x∘s, less Mehrotra's second-order term.
+    """
     for number in range(first, stop):
         weights = repeat(0.0)
         for row in range(tree.blocks[number].first_row, tree.blocks[number].stop_row):
@@ -138,7 +150,7 @@ def correct(
 
 @kernel
 def measure(first: int, stop: int, scratch: Floats, tree: Tree, now: Iterate) -> None:
-    """Sums (dx/x)⁴."""
+    """Sums (dx/x)⁴, the size of the step relative to the plan, from which its length is chosen."""
     for number in range(first, stop):
         powers = repeat(0.0)
         for row in range(tree.blocks[number].first_row, tree.blocks[number].stop_row):
@@ -161,11 +173,12 @@ def advance(
     length: float,
     goal: float,
 ) -> None:
-    """Steps from one iterate to the other by `length` toward the products `goal` × w.
+    """Takes `length` of the Newton step from `pair[0]`, and writes the new plan and slacks to `pair[1]`.
 
-    It holds back only what would near the boundary.
-    Of x and s, the one that shrinks more keeps their product from falling far below its aim. The plan is then
-    normalised, and the next Newton step takes up what this does to the slacks' feasibility.
+    The step aims at x∘s = `goal` × w. Only variables that would come near zero are held back: each keeps
+    LEAST_SHARE of its value, and of x and s, the one that shrinks more is raised until their product is
+    CENTRALITY of its aim. The plan is then normalised. The slacks may be left infeasible, which the next
+    Newton step corrects.
     """
     now, then = pair
     for number in range(first, stop):

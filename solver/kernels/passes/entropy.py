@@ -1,6 +1,7 @@
-"""The dilated entropy: Σ over information sets of weight × reach × KL(behaviour ‖ centre).
+"""Passes for the dilated entropy, with which the excessive gap technique smooths best responses.
 
-An information set's weight is repeated at each of its sequences. Behaviour is kept in logarithms.
+It is Σ over information sets of weight × reach × KL(behaviour ‖ centre). An information set's weight is
+repeated at each of its sequences. The centre is stored as the logarithms of its action probabilities.
 """
 
 from typing import Any
@@ -14,11 +15,13 @@ from solver.kernels.simd.lanes import WIDTH, maximum, repeat
 
 
 def scratch_size(tree: Tree) -> int:
+    """How many doubles of scratch space `soften` needs on each thread."""
     return int(((tree.decisions["actions"] + 2) * (tree.decisions["width"] + WIDTH)).max(initial=0))
 
 
 @inline
 def _blend(tree: Tree, number: int, old: Floats, new: Floats, share: float, out: Floats) -> None:
+    """out = (1 - share) old + share new, on block `number`."""
     start, count = tree.blocks[number].start, tree.blocks[number].stop - tree.blocks[number].start
     a, b, mixed = window(old, start, 0, count), window(new, start, 0, count), window(out, start, 0, count)
     for i in range(registers(count)):
@@ -27,7 +30,7 @@ def _blend(tree: Tree, number: int, old: Floats, new: Floats, share: float, out:
 
 @kernel
 def blend(first: int, stop: int, scratch: Floats, tree: Tree, pairs: Any, share: float) -> None:
-    """old = (1 - share) old + share new, for each of some `pairs` (old, new)."""
+    """old = (1 - share) old + share new, in place, for each pair of vectors (old, new) in `pairs`."""
     for number in range(first, stop):
         for old, new in pairs:
             _blend(tree, number, old, new, share, old)
@@ -44,18 +47,18 @@ def soften(
     out: Floats,
     logs: Floats,
 ) -> None:
-    """The plan that maximises utility less μ × entropy: a softmax at each information set, going up.
+    """The smoothed best response, which maximises utility - μ × entropy: a softmax at each set, bottom-up.
 
-    `utility` is (old, new, share), to be blended, and `entropy` is (μ, weights, centre). The maximum is left
-    in `out[0]`, and the odds of the actions in the rest of `out`. The logarithm of the behaviour goes to
-    `logs` unless that is empty.
+    `utility` is (old, new, share) and stands for (1 - share) old + share new. `entropy` is (μ, weights,
+    centre). `out[0]` receives the maximum, and the rest of `out` the actions' probabilities, not yet
+    normalised. `logs` receives the logarithms of the normalised probabilities, unless it is empty.
     """
     mu, weights, centre = entropy
     for number in range(stop - 1, first - 1, -1):
         _blend(tree, number, utility[0], utility[1], utility[2], out)
         for row in ascend(tree, number, out):
             decision = rising(tree, row, out)
-            value, prior, kept = (
+            value, prior, log_mix = (
                 actions_of(decision, out),
                 actions_of(decision, centre),
                 actions_of(decision, logs),
@@ -65,9 +68,9 @@ def soften(
             best, total, score = grid(scratch, 0, 1), grid(scratch, width, 1), grid(scratch, 2 * width, width)
             # Three loops, since in one each `exp` and `log` would wait for the one before.
             for i in range(width):
-                cold, most = 1.0 / (mu * weight[0, i]), repeat(-1e300)
+                inverse_temperature, most = 1.0 / (mu * weight[0, i]), repeat(-1e300)
                 for a in range(actions):
-                    score[a, i] = scaled = value[a, i] * cold + prior[a, i]
+                    score[a, i] = scaled = value[a, i] * inverse_temperature + prior[a, i]
                     most = maximum(most, scaled)
                 best[i], total[i] = most, 0.0
             for a in range(actions):
@@ -78,14 +81,14 @@ def soften(
                 level = log(total[i])
                 above[0, i] += mu * weight[0, i] * (best[i] + level)
                 for a in range(actions if len(logs) else 0):
-                    kept[a, i] = score[a, i] - best[i] - level
+                    log_mix[a, i] = score[a, i] - best[i] - level
 
 
 @kernel
 def recentre(
     first: int, stop: int, scratch: Floats, tree: Tree, plan: Floats, spread: float, centre: Floats
 ) -> None:
-    """The logarithm of a plan's behaviour, with a share `spread` of even play mixed in."""
+    """Sets `centre` to the log of a plan's action probabilities, mixed with `spread` of uniform play."""
     for row in range(tree.blocks[first].first_row, tree.blocks[stop - 1].stop_row):
         decision = tree.decisions[row]
         reach, logs = actions_of(decision, plan), actions_of(decision, centre)
@@ -99,7 +102,11 @@ def recentre(
 
 @kernel
 def dilate(first: int, stop: int, scratch: Floats, tree: Tree, below: Floats, weights: Floats) -> None:
-    """Adds to each weight the largest sum of child weights under one action. `below` must come with zeros."""
+    """Computes the entropy's weights bottom-up, in place.
+
+    An information set's weight grows by the largest, over its actions, of the summed weights of the sets that
+    follow the action. `below` is a workspace for those sums, and must hold zeros on entry.
+    """
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, below):
             decision = tree.decisions[row]

@@ -19,7 +19,7 @@ END, DROPPED = -1, -2
 
 
 class Knots(NamedTuple):
-    """A workspace with one entry for each sequence, which is also the number of its knot."""
+    """The projection's workspace. Arrays have an entry for each sequence; knot j belongs to sequence j."""
 
     level: Floats  # the derivative at t = 0
     slope: Floats  # and its slope there
@@ -27,26 +27,29 @@ class Knots(NamedTuple):
     bend: Floats  # the change of slope at the knot
     head: Ints  # the first knot under the sequence
     link: Ints  # the next knot in the same list, END, or DROPPED outside the support
-    order: Ints  # the knots in hand
+    order: Ints  # the knots of the current information set
 
 
 def knots_for(size: int) -> Knots:
+    """An uninitialised workspace for a treeplex of `size` sequences."""
     return Knots._make([*np.empty((4, size)), *np.empty((3, size), np.int64)])
 
 
 @inline
 def _parent(tree: Tree, decision: Any, i: int) -> int:
+    """The sequence that leads to information set i of a decision."""
     return tree.entries[decision.entry + i] if decision.parent == ENTRY else decision.parent + i
 
 
 @inline
 def _sequences(decision: Any, i: int) -> range:
+    """The sequences of the actions of information set i of a decision."""
     return range(decision.first + i, decision.first + decision.actions * decision.width, decision.width)
 
 
 @routine
 def _sort(order: Ints, position: Floats) -> None:
-    """Shell's sort, since it needs no memory and most lists are short."""
+    """Sorts the knots in `order` by position. Shellsort needs no memory, and most lists are short."""
     gap = len(order)
     while gap > 1:
         gap = max(gap * 5 // 11, 1) if gap > 8 else 1
@@ -71,12 +74,14 @@ def _invert(order: Ints, knots: Knots, height: float) -> None:
 
 @inline
 def _begin(point: Floats, knots: Knots) -> None:
+    """Starts each sequence j with the derivative of its own squared distance, t - point[j]."""
     for j in range(len(point)):
         knots.level[j], knots.slope[j], knots.head[j] = -point[j], 1.0, END
 
 
 @routine
 def _find_support(tree: Tree, point: Floats, knots: Knots) -> None:
+    """Sets `knots.link` to DROPPED at the actions that the projection of `point` never plays."""
     _begin(point, knots)
     order = knots.order
     for row in range(len(tree.decisions) - 1, -1, -1):
@@ -103,7 +108,7 @@ def _find_support(tree: Tree, point: Floats, knots: Knots) -> None:
 
 @inline
 def _derivative(decision: Any, i: int, knots: Knots) -> tuple[float, float]:
-    """The level and slope of an information set's derivative, on the support."""
+    """The value at t = 0 and the slope of an information set's derivative, counting only the support."""
     give = offset = 0.0
     for j in _sequences(decision, i):
         if knots.link[j] != DROPPED:
@@ -114,7 +119,7 @@ def _derivative(decision: Any, i: int, knots: Knots) -> tuple[float, float]:
 
 @kernel
 def project(tree: Tree, point: Floats, knots: Knots) -> None:
-    """Overwrites `point` with the nearest plan."""
+    """Overwrites `point`, a vector over sequences, with the nearest realisation plan."""
     _find_support(tree, point, knots)
     _begin(point, knots)
     for row in range(len(tree.decisions) - 1, -1, -1):

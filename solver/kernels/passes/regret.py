@@ -28,9 +28,11 @@ def update(
     regrets: Floats,
     keep: tuple[float, float],
 ) -> None:
-    """Adds the regrets of playing in proportion to `mix`, then scales those above and below 0 by `keep`.
+    """Adds one iteration's counterfactual regrets to `regrets`, then discounts them.
 
-    `values` comes with the utilities and leaves with the counterfactual values. `mix` may be `regrets`.
+    The current strategy is regret matching on `mix`, which may be `regrets` itself. Positive totals are
+    multiplied by `keep[0]`, and the others by `keep[1]`. `values` holds the utilities on entry and the
+    counterfactual values on return.
     """
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, values):
@@ -53,7 +55,10 @@ def update(
 def predict(
     first: int, stop: int, scratch: Floats, tree: Tree, values: Floats, mix: Floats, regrets: Floats
 ) -> None:
-    """Sets `mix` to the regrets plus those that utilities `values` would add, given the new play below."""
+    """The prediction step of predictive CFR+: mix = regrets + the regrets that utilities `values` would add.
+
+    It works bottom-up, so each decision is valued under the new strategy of the decisions after it.
+    """
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, values):
             decision = rising(tree, row, values)
@@ -81,7 +86,7 @@ def advance(
     average: Floats,
     share: float,
 ) -> None:
-    """Adds `share` of `plan` to `average`, then replaces it by the plan of `mix`."""
+    """Adds `share` × `plan` to `average`, then overwrites `plan` with regret matching on `mix`."""
     for number in range(first, stop):
         for row in descend(tree, number, plan):
             decision = tree.decisions[row]

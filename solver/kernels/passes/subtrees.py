@@ -1,6 +1,7 @@
-"""Measures of the subtree under each sequence, for the interior point on general games.
+"""Sums over the subtree under each sequence, for the interior point on general games.
 
-Each kernel adds an information set's measure to the sequence that leads to it, and leaves it in `tree.roots`.
+Each kernel works bottom-up. It computes one number for an information set from the entries of its actions,
+and adds it to the entry of the sequence that leads there. The number is also left in `tree.roots`.
 """
 
 from abstractions.support.arrays import Floats
@@ -12,7 +13,7 @@ from solver.kernels.simd.lanes import repeat
 
 @kernel
 def accumulate(first: int, stop: int, scratch: Floats, tree: Tree, values: Floats) -> None:
-    """A set measures the sum of its actions."""
+    """Replaces each entry of `values` by the sum over its sequence's subtree, itself included."""
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, values):
             decision = tree.decisions[row]
@@ -24,7 +25,11 @@ def accumulate(first: int, stop: int, scratch: Floats, tree: Tree, values: Float
 
 @kernel
 def stiffen(first: int, stop: int, scratch: Floats, tree: Tree, curvature: Floats) -> None:
-    """A set measures the least Σ curvature × dx² with Σ dx = 1, which is 1 / Σ (1 / curvature)."""
+    """Adds to each sequence's curvature that of the information sets after it.
+
+    A set's curvature is the least Σ curvature × dx² over its actions with Σ dx = 1, which is 1 / Σ (1 /
+    curvature).
+    """
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, curvature):
             decision = tree.decisions[row]

@@ -1,7 +1,8 @@
-"""Passes over a player's decisions: upward for values, downward for reach.
+"""Passes over one player's decisions: upward for values, downward for reach.
 
-A kernel takes a range of blocks, so that threads can share a level. Blocks meet only through `roots`, which
-holds a number for each entry: going up, a block leaves its values there for its parent to collect; going
+Vectors have one entry for each sequence, laid out in the blocks of `abstractions.treeplex`. A kernel handles
+blocks `first:stop`, so that threads can share blocks that do not depend on one another. Blocks exchange
+numbers only through `Tree.roots`: going up, a block leaves its values there for its parent to collect; going
 down, it copies its reach there from the parent's sequences.
 """
 
@@ -16,21 +17,21 @@ from solver.kernels.simd.grids import AHEAD, Grid, registers, streamed, window
 from solver.kernels.simd.lanes import Lanes, maximum, repeat, where
 
 TINY = 1e-300
-LEAST_LOCKED = 1e-18  # in place of a locked 0: too small for a certificate to see, and it leaves an interior
+LEAST_LOCKED = 1e-18  # replaces a locked 0, as `ipm` needs x > 0; far too small to change a certificate
 
 
 class Tree(NamedTuple):
-    """The tables of a `Treeplex`, and the workspace through which its blocks meet."""
+    """The tables of a `Treeplex` as kernels read them, and the workspace that links its blocks."""
 
     blocks: Records
-    decisions: Records  # with `ahead`, how far on to prefetch, and `locked`, whether any of its sets is
+    decisions: Records  # with two more fields: `ahead`, the prefetch distance, and `locked`, if any set is
     entries: Ints
-    roots: Floats
+    roots: Floats  # for each entry into a block, its value (going up) or its reach (going down)
     locks: Floats
 
 
 def trees_of(plex: Treeplex) -> tuple[Tree, Tree]:
-    """A tree for downward passes, and one for upward passes, which prefetch the other way."""
+    """Two copies of the tables: for downward passes, and for upward ones, which prefetch backward."""
     tables = np.zeros((2, len(plex.decisions)), [*DECISION.descr, ("ahead", np.int64), ("locked", np.int64)])
     tables[list(DECISION.fields or ())], tables["ahead"] = plex.decisions, [[AHEAD], [-AHEAD]]
     locks = np.where(plex.locks == FREE, FREE, np.maximum(plex.locks, LEAST_LOCKED))
@@ -43,13 +44,13 @@ def trees_of(plex: Treeplex) -> tuple[Tree, Tree]:
 
 @inline
 def actions_of(decision: Any, vector: Floats) -> Grid:
-    """A decision's sequences: a row for each action, across its information sets."""
+    """A decision's entries of `vector`, with a row for each action and a lane for each information set."""
     return streamed(window(vector, decision.first, decision.width, decision.width), decision.ahead)
 
 
 @inline
 def parent_of(decision: Any, vector: Floats, tree: Tree) -> Grid:
-    """The sequences that lead to a decision's information sets, as one row."""
+    """The entries of `vector` at the sequences that lead to a decision's information sets, as one row."""
     if decision.parent == ENTRY:
         return window(tree.roots, decision.entry, 0, decision.width)
     return window(vector, decision.parent, 0, decision.width)
@@ -57,7 +58,7 @@ def parent_of(decision: Any, vector: Floats, tree: Tree) -> Grid:
 
 @routine
 def ascend(tree: Tree, number: int, values: Floats) -> range:
-    """Collects the children's values into a block, and gives its decisions from last to first."""
+    """Adds the values of a block's children to its sequences. Returns its decisions' rows, last first."""
     block = tree.blocks[number]
     for entry in range(block.first_child, block.stop_child):
         values[tree.entries[entry]] += tree.roots[entry]
@@ -67,7 +68,7 @@ def ascend(tree: Tree, number: int, values: Floats) -> range:
 
 @routine
 def descend(tree: Tree, number: int, reach: Floats) -> range:
-    """Fetches the reach with which a block is entered, and gives its decisions from first to last."""
+    """Copies the reach into a block from its parent. Returns the rows of its decisions, in order."""
     block = tree.blocks[number]
     for entry in range(block.entry, block.entry + block.width):
         tree.roots[entry] = reach[tree.entries[entry]]
@@ -75,8 +76,8 @@ def descend(tree: Tree, number: int, reach: Floats) -> range:
 
 
 @routine
-def level(tree: Tree, decision: Any, values: Floats) -> None:
-    """Gives all actions of a locked set the value of its mix. Then no way of choosing among them matters."""
+def _equalise_locked(tree: Tree, decision: Any, values: Floats) -> None:
+    """Gives every action of a locked information set the value of its locked mix, so none is preferred."""
     value, lock = actions_of(decision, values), actions_of(decision, tree.locks)
     for i in range(registers(decision.width)):
         mean = expectation(value, lock, decision.actions, i)
@@ -86,7 +87,7 @@ def level(tree: Tree, decision: Any, values: Floats) -> None:
 
 @routine
 def impose(tree: Tree, decision: Any, plan: Floats) -> None:
-    """Makes the locked sets play their mix."""
+    """Overwrites `plan` at a decision's locked information sets with their reach times the locked mix."""
     reach, lock = actions_of(decision, plan), actions_of(decision, tree.locks)
     above = parent_of(decision, plan, tree)
     for a in range(decision.actions):
@@ -96,18 +97,19 @@ def impose(tree: Tree, decision: Any, plan: Floats) -> None:
 
 @inline
 def rising(tree: Tree, row: int, values: Floats) -> Any:
-    """A decision of an upward pass, with its locked sets levelled."""
+    """Decision `row`, ready for an upward pass: the actions of a locked set are given equal values."""
     decision = tree.decisions[row]
     if decision.locked:
-        level(tree, decision, values)
+        _equalise_locked(tree, decision, values)
     return decision
 
 
 @inline
 def mixer(weight: Grid, actions: int, i: int) -> tuple[Lanes, Lanes]:
-    """(floor, scale) such that action a has probability `maximum(weight[a, i], floor) * scale`.
+    """Regret matching for register i of a decision's information sets. Returns (floor, scale).
 
-    That is in proportion to the positive weights, or even where they are too small to divide by.
+    Action a has probability `maximum(weight[a, i], floor) * scale`. That is in proportion to the positive
+    weights, or uniform where their sum is too small to divide by.
     """
     mass = repeat(0.0)
     for a in range(actions):
@@ -118,7 +120,7 @@ def mixer(weight: Grid, actions: int, i: int) -> tuple[Lanes, Lanes]:
 
 @inline
 def expectation(value: Grid, weight: Grid, actions: int, i: int) -> Lanes:
-    """The mean of the actions' values under the mix that `mixer` makes of `weight`."""
+    """The expected value of the actions, when they are played in proportion to the positive weights."""
     floor, scale = mixer(weight, actions, i)
     mean = repeat(0.0)
     for a in range(actions):
@@ -128,7 +130,11 @@ def expectation(value: Grid, weight: Grid, actions: int, i: int) -> Lanes:
 
 @kernel
 def best_response(first: int, stop: int, scratch: Floats, tree: Tree, values: Floats) -> None:
-    """Turns utilities into the values of best play after each sequence; `values[0]` is the game's."""
+    """Replaces each sequence's utility by its value under best play from there on.
+
+    values[s] += Σ max over the actions, for the information sets that follow s. `values[0]` ends as the value
+    of the best response.
+    """
     for number in range(stop - 1, first - 1, -1):
         for row in ascend(tree, number, values):
             decision = rising(tree, row, values)
@@ -142,9 +148,9 @@ def best_response(first: int, stop: int, scratch: Floats, tree: Tree, values: Fl
 
 @kernel
 def normalise(first: int, stop: int, scratch: Floats, tree: Tree, weights: Floats, plan: Floats) -> None:
-    """The plan that mixes in proportion to the positive weights, and evenly where there are none.
+    """Writes the realisation plan that plays in proportion to the positive `weights`.
 
-    `plan[0]` must hold 1.
+    An information set with no positive weight plays uniformly. `plan[0]` must hold 1.
     """
     for number in range(first, stop):
         for row in descend(tree, number, plan):

@@ -1,4 +1,8 @@
-"""The payoff products A y and -Aᵀ x: one small matrix product a leaf, with the betting lines as lanes."""
+"""The payoff products A y and -Aᵀ x of poker with few hand classes on a board.
+
+Each leaf of the betting tree takes one small matrix product. The betting lines that lead to a board have the
+same tree after them, so they fill the SIMD lanes.
+"""
 
 from typing import Any
 
@@ -11,7 +15,7 @@ from solver.kernels.simd.tiles import FULL, multiply
 
 @inline
 def leaf_matrix(payoff: BlockPayoff, board: Any, leaf: Any, player: int) -> Grid:
-    """The leaf's W or S, with `player`'s classes as rows."""
+    """A leaf's payoff for each chip, with `player`'s hand classes as rows: W at a fold, S at a showdown."""
     rows, columns = board.classes[0], board.classes[1]
     matrix = shared(payoff.matrices, board.matrix + leaf.kind * rows * columns, columns, 1)
     return transposed(matrix) if player else matrix
@@ -19,7 +23,7 @@ def leaf_matrix(payoff: BlockPayoff, board: Any, leaf: Any, player: int) -> Grid
 
 @inline
 def slot_window(vector: Floats, board: Any, player: int, slot: int) -> Grid:
-    """One slot of a board's sequences: a row for each class, across the lines."""
+    """A board's entries of `vector` for one action (slot): a row for each class, a lane for each line."""
     start = board.start[player] + slot * board.classes[player] * board.lines
     return window(vector, start, board.lines, board.lines)
 
@@ -35,7 +39,11 @@ def add_leaf(
     player: int,
     scratch: Floats,
 ) -> None:
-    """Adds to `out` `sign` times what `player` wins at a leaf against the opponent's `reach`."""
+    """out += sign × what `player` wins at a leaf against the opponent's `reach`.
+
+    `out` has a row for each of the player's hand classes and `reach` for each of the opponent's. Both have a
+    lane for each betting line.
+    """
     mine, theirs, chunks = board.classes[player], board.classes[1 - player], registers(board.lines)
     chips, scaled = window(payoff.chips, leaf.chips, 0, board.lines), grid(scratch, 0, chunks)
     for j in range(theirs):
@@ -49,7 +57,11 @@ def add_leaf(
 def utility(
     first: int, stop: int, scratch: Floats, payoff: BlockPayoff, player: int, plan: Floats, out: Floats
 ) -> None:
-    """What each of `player`'s sequences wins at once against `plan`: A y, or -Aᵀ x for player 2."""
+    """Writes the utility of each of `player`'s sequences against `plan`, on boards `first:stop`.
+
+    That is A y for player 1 and -Aᵀ x for player 2: what is won at the leaves where the sequence is the
+    player's last.
+    """
     for number in range(first, stop):
         board = payoff.boards[number]
         ahead = board.stop[player] - board.start[player]  # the same place in the next board

@@ -10,7 +10,10 @@ from solver.kernels.jit import kernel
 
 
 class Rows(NamedTuple):
-    """Row i has the entries `starts[i]:starts[i+1]`. Unsigned indices need no test for counting backward."""
+    """A matrix in compressed sparse rows: row i has the entries `starts[i]:starts[i+1]`.
+
+    The indices are unsigned, which spares Numba its test for negative ones.
+    """
 
     starts: NDArray[np.uint64]
     columns: NDArray[np.uint32]
@@ -19,7 +22,7 @@ class Rows(NamedTuple):
 
 @kernel
 def multiply(first: int, stop: int, scratch: Floats, rows: Rows, vector: Floats, out: Floats) -> None:
-    """Rows `first:stop` of the matrix times `vector`."""
+    """out[first:stop] = rows `first:stop` of the matrix times `vector`."""
     for row in range(np.uint64(first), np.uint64(stop)):
         total = 0.0
         for entry in range(rows.starts[row], rows.starts[row + np.uint64(1)]):

@@ -1,6 +1,7 @@
-"""`exp` and `log` on `Lanes`, since the C library takes one lane at a time.
+"""`exp` and `log` on `Lanes`, since the C library's versions take one number at a time.
 
-They are right to about 1e-9. A softmax needs no more for any gap, as its errors shrink with its temperature.
+They are accurate to about 1e-9. That is enough for a softmax at any target gap, because the error that it
+causes shrinks with the temperature.
 """
 
 import math
@@ -11,7 +12,7 @@ from llvmlite import ir
 from solver.kernels.jit import inline
 from solver.kernels.simd.lanes import VECTOR, WIDTH, Lanes, fused, maximum, operation
 
-SMALLEST_EXPONENT = -60.0  # `exp` stops here, so that products along a history do not underflow
+SMALLEST_EXPONENT = -60.0  # `exp` clamps its argument here, so products along a history do not underflow
 
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)
 _MANTISSA, _BIAS = 52, 1023
@@ -37,7 +38,10 @@ def _exponent(builder: ir.IRBuilder, number: ir.Value, integers: ir.Value) -> ir
 
 
 def _polynomial(coefficients: list[float]) -> Any:
-    """Lowest power first. Estrin's scheme sums in pairs, so that few operations wait on each other."""
+    """A function on `Lanes` that evaluates the polynomial with these coefficients, lowest power first.
+
+    Estrin's scheme adds the terms in pairs, so that few operations wait for each other.
+    """
 
     def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
         terms = [ir.Constant(VECTOR, [coefficient] * WIDTH) for coefficient in coefficients]

@@ -23,10 +23,12 @@ Grid = Any  # for annotations
 ALIGNMENT = cgutils.int32_t(8)
 
 # Passes read many short rows at once, which the processor's own prefetcher follows badly.
-AHEAD = 6000  # numbers: far enough to hide the latency, and near enough to stay in the second cache
+AHEAD = 6000  # numbers: far enough to hide the latency, and near enough to stay in the L2 cache
 
 
 class GridType(types.Type):
+    """The Numba type of a view. `mode` is grid, window or shared; a `streamed` view prefetches."""
+
     def __init__(self, mode: str, streamed: bool = False) -> None:
         super().__init__(f"{'streamed ' * streamed}{mode}{WIDTH}")
         self.mode, self.streamed = mode, streamed
@@ -40,7 +42,7 @@ class _GridModel(models.StructModel):
 
 
 class View:
-    """Emits the loads and stores of one view."""
+    """Emits the LLVM code that loads and stores entries of one view."""
 
     def __init__(self, context: Any, builder: ir.IRBuilder, kind: GridType, value: ir.Value) -> None:
         self.builder, self.mode, self.streamed = builder, kind.mode, kind.streamed
@@ -79,11 +81,12 @@ class View:
                 call(builder, name, ir.VoidType(), value, pointer, ALIGNMENT, self._mask(j))
 
     def _if_whole(self, j: ir.Value) -> Any:
-        """Masked moves are slow on many processors, so they are kept for the end of a row."""
+        """Branches on whether register j lies wholly inside the row, since masked moves are often slow."""
         whole = self.builder.icmp_signed(">=", self._left(j), j.type(WIDTH))
         return self.builder.if_else(cgutils.true_bit if self.mode == "grid" else whole, likely=True)
 
     def _left(self, j: ir.Value) -> ir.Value:
+        """How many numbers of a row remain from register j on."""
         return self.builder.sub(self.fields.count, self.builder.mul(j, j.type(WIDTH)))
 
     def _mask(self, j: ir.Value) -> ir.Value:
@@ -105,6 +108,7 @@ def _prefetch(builder: ir.IRBuilder, address: ir.Value) -> None:
 
 
 def _maker(mode: str) -> Any:
+    """The intrinsic that builds views of one mode from an array, a start, two strides and a row length."""
     kind = GridType(mode)
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
@@ -143,7 +147,7 @@ def shared(array: Any, start: int, down: int, across: int) -> Grid:
 
 @intrinsic
 def corner(_: Any, view: Any, i: Any, j: Any) -> Any:
-    """The part of a view from entry (i, j) on."""
+    """The view whose entry (0, 0) is entry (i, j) of `view`."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         part = View(context, builder, view, values[0])
@@ -155,7 +159,7 @@ def corner(_: Any, view: Any, i: Any, j: Any) -> Any:
 
 @intrinsic
 def streamed(_: Any, view: Any, ahead: Any) -> Any:
-    """A view whose every read also starts to fetch what lies `ahead` numbers on, which may be negative."""
+    """The same view, but each read also prefetches the address `ahead` numbers on (back, if negative)."""
     kind = GridType(view.mode, streamed=True)
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
@@ -168,7 +172,7 @@ def streamed(_: Any, view: Any, ahead: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, view: Any, i: Any) -> Any:
-    """Starts to fetch `view[i]`, which need not exist."""
+    """Asks the processor to load `view[i]` into cache. The entry may lie outside the array."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         _prefetch(builder, View(context, builder, view, values[0]).address(values[1], cgutils.intp_t(0)))
@@ -190,6 +194,7 @@ def transposed(_: Any, view: Any) -> Any:
 
 
 def _place(context: Any, builder: ir.IRBuilder, kind: types.Type, index: ir.Value) -> list[ir.Value]:
+    """The row and column of an index, which is `i` or `(i, j)`."""
     if isinstance(kind, types.Integer):
         return [context.cast(builder, index, kind, types.intp), cgutils.intp_t(0)]
     pairs = zip(cgutils.unpack_tuple(builder, index), kind, strict=True)

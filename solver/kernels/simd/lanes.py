@@ -1,8 +1,8 @@
 """`Lanes`: one SIMD register of doubles, as a Numba type.
 
-Kernels use it like a float, and each lane follows its own subgame or information set. Writing the vectors
-out, where the compiler might find them, is what keeps matrix tiles in registers and loops free of alias
-checks. Lanes never mix except in `total`.
+Kernels use it like a float, and each lane holds a different subgame or information set. Explicit vectors keep
+matrix tiles in registers and loops free of alias checks, which the compiler's own vectoriser does not. Only
+`total` combines different lanes.
 """
 
 import functools
@@ -27,6 +27,8 @@ Lanes = Any  # for annotations
 
 
 class _Register(types.Type):
+    """The Numba type of a value that is held in one LLVM vector."""
+
     def __init__(self, name: str, layout: ir.Type) -> None:
         super().__init__(f"{name}{WIDTH}")
         self.layout = layout
@@ -49,7 +51,7 @@ def broadcast(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
 
 
 def call(builder: ir.IRBuilder, name: str, result: ir.Type, *arguments: ir.Value) -> ir.Value:
-    """Emits a call to one of LLVM's own functions."""
+    """Emits a call to the LLVM intrinsic `name`."""
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
 
@@ -60,14 +62,17 @@ def fused(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, c: ir.Value) -> ir.Va
 
 
 def as_lanes(context: Any, builder: ir.IRBuilder, value: ir.Value, kind: types.Type) -> ir.Value:
-    """Emits `value` as a register, repeating it if it is a number."""
+    """Emits `value` as a register. A scalar is copied into every lane."""
     if isinstance(kind, _Register):
         return value
     return broadcast(builder, context.cast(builder, value, kind, types.float64))
 
 
 def operation(emit: Callable[..., ir.Value], result: types.Type = lanes_type) -> Any:
-    """A function for kernels, from `emit(builder, *registers)`. Numbers among its arguments are repeated."""
+    """Makes a function that kernels can call from `emit(builder, *registers)`, which writes its LLVM code.
+
+    Scalar arguments are copied into every lane.
+    """
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         pairs = zip(cgutils.unpack_tuple(builder, values[0]), signature.args[0], strict=True)
@@ -80,6 +85,7 @@ def operation(emit: Callable[..., ir.Value], result: types.Type = lanes_type) ->
 
 
 def _operator(symbols: list[Any], emit: Callable[..., ir.Value], result: types.Type = lanes_type) -> None:
+    """Defines the Python operators `symbols` on `Lanes`."""
     apply = operation(emit, result)
 
     def choose(a, b):  # type: ignore[no-untyped-def]  # Numba wants the signatures alike
@@ -89,7 +95,7 @@ def _operator(symbols: list[Any], emit: Callable[..., ir.Value], result: types.T
         overload(symbol, jit_options={"forceinline": True})(choose)
 
 
-# `contract` lets a product and a sum fuse. No other liberty is taken, so NaN and infinity survive.
+# `contract` allows fused multiply-adds. No other fast-math flag is set, so NaN and infinity propagate.
 _FUSE = ("contract",)
 _operator([operator.add, operator.iadd], lambda builder, a, b: builder.fadd(a, b, flags=_FUSE))
 _operator([operator.sub, operator.isub], lambda builder, a, b: builder.fsub(a, b, flags=_FUSE))

@@ -1,4 +1,7 @@
-"""The small matrix product behind the payoff and the factorisation, with a tile of sums held in registers."""
+"""The small matrix product that the payoff and the Newton factorisation use.
+
+It works on one tile of the result at a time, whose sums stay in registers.
+"""
 
 import itertools
 from typing import Any
@@ -14,7 +17,7 @@ from solver.kernels.simd.lanes import AVX512, VECTOR, broadcast, fused
 
 ROWS, COLUMNS = 4, 4 if AVX512 else 3  # a tile's sums, one row of operands and one more fill the registers
 
-# What `multiply` may skip.
+# Which entries `multiply` may skip: none, or those above the diagonal of its result or its left operand.
 FULL, LOWER_RESULT, LOWER_LEFT = modes(3)
 
 
@@ -53,7 +56,10 @@ def _tile(_: Any, out: Any, left: Any, right: Any, rows: Any, columns: Any, dept
 
 @inline
 def tile_size(left: int, most: int) -> int:
-    """The next tile's side. It leaves no thin last tile, whose few sums would wait on each other."""
+    """The side of the next tile, at most `most`, when `left` rows or columns remain.
+
+    It avoids a thin last tile, which has too few independent sums to keep the processor busy.
+    """
     return most - 1 if most < left <= 2 * most - 2 or left == 3 * most - 3 else min(left, most)
 
 
