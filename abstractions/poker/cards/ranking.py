@@ -1,35 +1,37 @@
 """Which hand wins a showdown."""
 
-import itertools
-
 import numpy as np
-from phevaluator.evaluator import evaluate_cards
 
-from abstractions.poker.cards.deck import RANKS, SUITS, Board, Deck
+from abstractions.poker.cards.deck import RANKS, Board, Deck
 from abstractions.support.arrays import Ints
 
 STANDARD, THREE_CARD = "standard", "three-card"
 HIGH_CARD, PAIR, FLUSH, STRAIGHT, TRIPS, STRAIGHT_FLUSH = range(6)
 ACE = RANKS.index("A")
 BASE = len(RANKS) + 1
-MOST_EVALUATED = 7
+BOARDS_AT_ONCE = 64  # bounds the memory of NumPy's intermediate arrays
 
 
-def strengths(deck: Deck, board: Board, ranking: str) -> Ints:
+def strengths(deck: Deck, board: Board | Ints, ranking: str) -> Ints:
     """For each of `deck.hands`, a number that is larger when it makes a better hand with `board`.
 
-    The number means nothing for a hand that holds a card of the board.
+    Many boards at once, with shape (boards, cards), give the shape (boards, hands) in 16 or 32 bits.
+    Five or more cards are numbered from 1 to 7,462, and a hand that holds a card of the board gets 0. With
+    fewer cards, the number of such a hand means nothing.
     """
-    shared = np.asarray(board, np.int64)
-    cards = np.column_stack([deck.hands, np.tile(shared, (len(deck.hands), 1))])
-    if ranking == THREE_CARD:
-        return _three_cards(deck.rank[cards], deck.suit[cards])
-    if cards.shape[1] < 5:
-        return _sets(deck.rank[cards])
-    live = ~np.isin(deck.hands, shared).any(axis=1)  # the evaluator must not see a card twice
-    strength = np.zeros(len(cards), np.int64)
-    strength[live] = _best_five((deck.rank * len(SUITS) + deck.suit)[cards[live]])
-    return strength
+    boards = np.asarray(board, np.int64)
+    if boards.ndim == 1:
+        return strengths(deck, boards[None], ranking)[0].astype(np.int64)
+    if deck.hole_cards + boards.shape[1] >= 5:
+        return _best_five(deck, boards)
+    numbers = np.empty((len(boards), len(deck.hands)), np.int32)
+    for first in range(0, len(boards), BOARDS_AT_ONCE):
+        some = boards[first : first + BOARDS_AT_ONCE]
+        cards = np.hstack([np.tile(deck.hands, (len(some), 1)), np.repeat(some, len(deck.hands), axis=0)])
+        ranks, suits = deck.rank[cards], deck.suit[cards]
+        made = _three_cards(ranks, suits) if ranking == THREE_CARD else _sets(ranks)
+        numbers[first : first + len(some)] = made.reshape(len(some), -1)
+    return numbers
 
 
 def _sets(ranks: Ints) -> Ints:
@@ -40,6 +42,7 @@ def _sets(ranks: Ints) -> Ints:
 
 
 def _three_cards(ranks: Ints, suits: Ints) -> Ints:
+    """The order of three-card poker, where a straight beats a flush and trips beat both."""
     ranks = np.sort(ranks)[:, ::-1]
     distinct = 1 + np.count_nonzero(np.diff(ranks), axis=1)
     ranks[(ranks == [ACE, 1, 0]).all(axis=1)] = [1, 0, -1]  # the ace of A-2-3 is low
@@ -55,11 +58,16 @@ def _three_cards(ranks: Ints, suits: Ints) -> Ints:
     return _number(np.column_stack([category, ranks + 1]))
 
 
-def _best_five(cards: Ints) -> Ints:
-    """`cards` are numbered as in a full deck. The evaluator counts from 1 for a royal flush to 7,462."""
-    choices = itertools.combinations(range(cards.shape[1]), min(cards.shape[1], MOST_EVALUATED))
-    places = [[evaluate_cards(*hand) for hand in cards[:, choice].tolist()] for choice in choices]
-    return 7463 - np.min(places, axis=0)
+def _best_five(deck: Deck, boards: Ints) -> Ints:
+    from abstractions.poker.cards.best_five import rank_hands  # Numba is slow to import
+
+    bits = 1 << (16 * deck.suit + deck.rank).astype(np.int64)
+    ranks = deck.rank[deck.hands]
+    _, firsts, kinds = np.unique(_number(ranks), return_index=True, return_inverse=True)
+    numbers = np.empty((len(boards), len(deck.hands)), np.int16)
+    scratch = np.empty(len(firsts), np.int16)
+    rank_hands(bits[boards].sum(axis=1), bits[deck.hands].sum(axis=1), ranks[firsts], kinds, scratch, numbers)
+    return numbers
 
 
 def _number(digits: Ints) -> Ints:

@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -66,3 +68,16 @@ def test_the_standard_ranking_is_that_of_the_best_five_cards(ranks, suits, hole,
                 theirs.append(max(map(naive.ordinary, itertools.combinations(held, min(5, len(held))))))
     order = [made for made, _ in itertools.groupby(sorted(theirs))]
     np.testing.assert_array_equal(rankdata(ours, "dense"), [order.index(made) + 1 for made in theirs])
+
+
+@pytest.mark.parametrize(("length", "order"), [(0, "standard"), (1, "three-card"), (2, "standard")])
+def test_many_short_boards_rank_as_each_does_alone(length, order):
+    deck = Deck("9TJQKA", 4, 2, [length])
+    boards = deck.boards(0)
+    alone = [strengths(deck, tuple(board), order) for board in boards]
+    np.testing.assert_array_equal(strengths(deck, boards, order), alone)
+
+
+def test_a_game_of_fewer_than_five_cards_loads_without_numba():
+    code = "import sys, abstractions; abstractions.load('leduc').nonzeros; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
