@@ -44,11 +44,11 @@ def _straights() -> Ints:
     return np.max([(low + 1) * (with_low_ace >> low & 31 == 31) for low in range(10)], axis=0).astype(np.int8)
 
 
-_STRAIGHT = _straights()
+BEST_STRAIGHT = _straights()
 _TOP_ONE, _TOP_TWO, _TOP_THREE = (_places(count, _SETS) for count in (1, 2, 3))
-_TOP_FIVE = _places(5, _SETS[_STRAIGHT == 0])
+_TOP_FIVE = _places(5, _SETS[BEST_STRAIGHT == 0])
 _FLUSH = np.select(
-    [_STRAIGHT > 0, _SIZE >= 5], [STRAIGHT_FLUSH - 1 + _STRAIGHT.astype(int), FLUSH + _TOP_FIVE]
+    [BEST_STRAIGHT > 0, _SIZE >= 5], [STRAIGHT_FLUSH - 1 + BEST_STRAIGHT.astype(int), FLUSH + _TOP_FIVE]
 )
 _FLUSH = _FLUSH.astype(np.int16)
 
@@ -132,8 +132,8 @@ def _without_flush(counts: Counts) -> int:
     if three and _SIZE[two] > 1:
         rank = _TOP_ONE[three]
         return FULL_HOUSE + 12 * rank + _TOP_ONE[_drop(two, rank)]
-    if _STRAIGHT[one]:
-        return STRAIGHT - 1 + _STRAIGHT[one]
+    if BEST_STRAIGHT[one]:
+        return STRAIGHT - 1 + BEST_STRAIGHT[one]
     if three:
         rank = _TOP_ONE[three]
         return TRIPS + 66 * rank + _TOP_TWO[_drop(one, rank)]
