@@ -12,7 +12,7 @@ from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats, Ints
 from solver.analysis import passes
 from solver.analysis.ranges import Ranges
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import PokerStrategy
 
 VECTORS = 5  # at the peak: the values, two plans, the behaviour, and working space
 NEVER = 1e-6  # a smaller reach counts as none: it is what a solver leaves of an action that it has given up

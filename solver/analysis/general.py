@@ -10,7 +10,7 @@ from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, along_p
 from abstractions.support.arrays import Floats, Ints, starts
 from solver.evaluation.bounds import evaluate
 from solver.strategy.general.sets import reaches, spread
-from solver.strategy.general.strategy import GeneralStrategy
+from solver.strategy.strategy import GeneralStrategy
 
 
 class Infoset(NamedTuple):

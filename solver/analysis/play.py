@@ -15,7 +15,7 @@ from abstractions.poker.cards.ranking import strengths
 from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.support.arrays import Floats
 from solver.analysis.poker import Analysis
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import PokerStrategy
 
 RARE = 1e-4  # a solver leaves traces of actions that it has given up, and those are off its path
 
@@ -48,9 +48,7 @@ class Dealer:
 
     def mix(self, place: Place, hand: int, board: Board) -> Floats:
         """How often the strategy takes each action."""
-        player, number = place.decision.player, self.deck.board_numbers(np.array(board, np.int64))
-        row = self.strategy.classes[player][place.stage][number, hand]
-        return self.strategy.behaviour[player][place.stage][row, place.decision.slots, place.line]
+        return self.strategy.mixes(place, self.deck.board_numbers(np.array([board], np.int64)))[0, hand]
 
 
 class Hand:
@@ -165,7 +163,7 @@ class Totals:
         return math.sqrt(max(self.squares - self.won**2 / self.hands, 0) / (self.hands * (self.hands - 1)))
 
 
-class Sitting:
+class PracticeSession:
     """One person's run of hands, with the verdicts on the latest once it is over."""
 
     def __init__(self, dealer: Dealer, analysis: Analysis, seed: int | None = None) -> None:

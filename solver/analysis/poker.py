@@ -16,8 +16,7 @@ from abstractions.support.errors import require_type
 from solver.analysis.figures import VECTORS, Figures
 from solver.evaluation import bounds
 from solver.evaluation.certificate import Certificate
-from solver.strategy.poker.strategy import PokerStrategy
-from solver.strategy.strategy import Strategy, require_strategy
+from solver.strategy.strategy import PokerStrategy, Strategy, require_strategy
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,11 @@ from typing import Any
 
 from abstractions import InputError
 from solver.bench.runs import Row, Run, points
-from solver.strategy import saddle_file
+from solver.strategy.loading import load
 
 
 def recorded_row(path: str) -> Row:
-    strategy = saddle_file.load(path)
+    strategy = load(path)
     try:
         result, history = strategy.record["result"], points(strategy.record["history"])
         times: dict[str, Any] = {

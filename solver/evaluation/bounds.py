@@ -26,12 +26,12 @@ def evaluate(strategy: Strategy, *, threads: int | None = None) -> Certificate:
 def certify(problem: Problem, strategy: Strategy) -> Certificate:
     """The problem's game must be exact, and must not merge the strategy's classes."""
     incumbents = Incumbents(problem)
-    incumbents.offer((strategy.weights(problem.game, 0), strategy.weights(problem.game, 1)))
+    incumbents.offer((strategy.weights_in(problem.game, 0), strategy.weights_in(problem.game, 1)))
     return incumbents.certificate()
 
 
 def plan_of(problem: Problem, strategy: Strategy, player: int) -> Floats:
-    return problem.normalise(player, strategy.weights(problem.game, player))
+    return problem.normalise(player, strategy.weights_in(problem.game, player))
 
 
 @contextmanager

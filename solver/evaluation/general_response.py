@@ -9,9 +9,9 @@ from abstractions.general.game import GeneralGame
 from abstractions.general.layout import inverse
 from abstractions.support.arrays import starts
 from solver.evaluation.certificate import RESOLUTION
+from solver.evaluation.seat import SeatVectors
 from solver.strategy.general.sets import by_set, spread
-from solver.strategy.general.strategy import GeneralStrategy
-from solver.strategy.strategy import Seat
+from solver.strategy.strategy import GeneralStrategy
 
 
 class Gain(NamedTuple):
@@ -26,8 +26,10 @@ class Gain(NamedTuple):
     gain: float  # in the game's units. Over all sets these sum to the gap
 
 
-def respond(game: GeneralGame, seat: Callable[[int], Seat], top: int) -> tuple[GeneralStrategy, list[Gain]]:
-    """See `Strategy.response`. Among equally good actions it keeps the usual mix."""
+def respond(
+    strategy: GeneralStrategy, game: GeneralGame, seat: Callable[[int], SeatVectors], top: int
+) -> tuple[GeneralStrategy, list[Gain]]:
+    """See `exploitation.RESPONSES`. Among equally good actions it keeps the usual mix."""
     weights, gains = [], []
     for player, sets in enumerate(game.players):
         places, firsts = inverse(game.order[player]), starts(sets.counts, 1)
@@ -42,4 +44,4 @@ def respond(game: GeneralGame, seat: Callable[[int], Seat], top: int) -> tuple[G
                 best = firsts[number] + action
                 where = player + 1, number + 1, sets.labels[number], action + 1, sets.actions[best - 1]
                 gains.append(Gain(*where, float(usual[best]), float(amounts[number])))
-    return GeneralStrategy.mixing(game, weights), gains
+    return strategy.mixing(game, weights), gains

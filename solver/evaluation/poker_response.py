@@ -10,8 +10,9 @@ from abstractions.poker.betting.tree import Decision, Round
 from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats, Ints
 from solver.evaluation.certificate import RESOLUTION
-from solver.strategy.poker.strategy import PokerStrategy, by_class, normalised
-from solver.strategy.strategy import Seat
+from solver.evaluation.seat import SeatVectors
+from solver.strategy.poker.behaviour import by_class, normalised
+from solver.strategy.strategy import PokerStrategy
 
 
 class Gain(NamedTuple):
@@ -30,9 +31,9 @@ class Gain(NamedTuple):
 
 
 def respond(
-    strategy: PokerStrategy, game: PokerGame, seat: Callable[[int], Seat], top: int
+    strategy: PokerStrategy, game: PokerGame, seat: Callable[[int], SeatVectors], top: int
 ) -> tuple[PokerStrategy, list[Gain]]:
-    """See `Strategy.response`."""
+    """See `exploitation.RESPONSES`."""
     classes, behaviour, gains = game.class_maps(), [], []
     for player in (0, 1):
         tables = [by_class(game, player, vector) for vector in seat(player)]

@@ -5,20 +5,21 @@ The sets come in the order in which a depth-first walk meets them, which is the 
 
 import re
 from collections.abc import Callable
-from typing import IO
+from typing import IO, cast
 
 import numpy as np
 
 from abstractions import Game, InputError
 from abstractions.general.game import GeneralGame
 from abstractions.support.arrays import Floats
+from solver.analysis.general import Flow
 from solver.formats.general.filling import Filling
 from solver.formats.given import Given
-from solver.formats.translation import Translation, translate
+from solver.formats.kinds import translate
+from solver.formats.translation import Translation
 from solver.strategy.general.sets import by_set, describe
-from solver.strategy.general.strategy import GeneralStrategy
 from solver.strategy.probabilities import formatted
-from solver.strategy.strategy import Strategy
+from solver.strategy.strategy import GeneralStrategy, Strategy
 
 LINE = re.compile(r"^[ \t]*NE[ \t]*,([ \t]*[-+.\d].*)", re.MULTILINE | re.IGNORECASE)
 
@@ -44,16 +45,15 @@ def read(file: IO[str], given: Given) -> Strategy:
         for infoset, count in enumerate(sets.counts.tolist()):
             for action in range(count):
                 filling.add(player, infoset, action, next(probabilities))
-    game = translation.game
-    behaviour = filling.finish(short=not isinstance(game, GeneralGame) or game.tree is not None)
-    if isinstance(game, GeneralGame) and game.tree is not None:
-        _require_whole_where_reached(game, behaviour)
+    behaviour = filling.finish(short=translation.source == "poker" or translation.tree is not None)
+    if translation.tree is not None:
+        _require_whole_where_reached(cast(GeneralGame, translation.game), behaviour)
     return translation.strategy(behaviour)
 
 
 def _translate(subject: Game | Strategy) -> Translation:
     translation = translate(subject)
-    if getattr(translation.game, "source", None) == "sequence form":
+    if translation.source == "sequence form":
         raise InputError(
             f"A Gambit profile refers to a tree or a payoff matrix, and {subject.name} is neither. Use CSV "
             "or JSON."
@@ -63,8 +63,6 @@ def _translate(subject: Game | Strategy) -> Translation:
 
 def _require_whole_where_reached(game: GeneralGame, behaviour: list[Floats]) -> None:
     """In a set that play never reaches, Gambit may print probabilities that sum to less than one."""
-    from solver.analysis.general import Flow  # which imports Numba
-
     assert game.tree is not None
     reached = Flow(game.tree, GeneralStrategy.mixing(game, behaviour)).reach > 1e-6
     for player, sets in enumerate(game.players):

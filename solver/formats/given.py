@@ -43,4 +43,4 @@ class Given(NamedTuple):
                 f"The game is {label(game)}, but the base is of {label(self.base)}. "
                 "They must be the same game."
             )
-        return [self.base.weights(game, player)[inverse(order[player])] for player in (0, 1)]
+        return [self.base.weights_in(game, player)[inverse(order[player])] for player in (0, 1)]

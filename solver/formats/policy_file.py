@@ -10,7 +10,8 @@ from abstractions.support.arrays import starts
 from abstractions.support.errors import place
 from solver.formats.general.filling import Filling
 from solver.formats.given import Given
-from solver.formats.translation import Translation, translate
+from solver.formats.kinds import translate
+from solver.formats.translation import Translation
 from solver.strategy.documents import field, parse, require_version, unique
 from solver.strategy.strategy import Strategy
 

@@ -1,27 +1,22 @@
 """Loads a strategy from any file that Saddle writes, also after a user has edited it."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+from typing import Literal
 
 from abstractions import Game, InputError
 from abstractions.game import require_game
-from abstractions.general.game import GeneralGame
 from abstractions.support.csv_table import SUFFIXES
 from abstractions.support.errors import place
 from abstractions.support.files import FilePath, open_input, require_path
 from solver.formats import gambit, policy_file
 from solver.formats.general import reading as general
 from solver.formats.given import Given
-from solver.formats.poker import reading as poker
+from solver.formats.kinds import FORMATS, Reader
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
-from solver.strategy import saddle_file
 from solver.strategy.archive import MAGIC
-from solver.strategy.general.strategy import GeneralStrategy
-from solver.strategy.strategy import Strategy, label, require_strategy
-
-Reader = Callable[[IO[str], Given], Strategy]
+from solver.strategy.loading import load
+from solver.strategy.strategy import Kind, Strategy, kind_of, label, require_strategy
 
 HEAD_BYTES = 100_000
 # The bytes that reading may take for each byte of an export: more where it holds a whole document.
@@ -47,7 +42,7 @@ def load_strategy(
     with open_input(path) as file:
         read = _reader(file.read(HEAD_BYTES), Path(path).suffix.lower(), game or base)
     if read is None:
-        strategy = saddle_file.load(path)
+        strategy = load(path)
         for role, other in (("game given", game), ("base", base)):
             if other is not None and not strategy.is_of(other):
                 raise InputError(
@@ -76,12 +71,11 @@ def _reader(head: bytes, suffix: str, known: Game | Strategy | None) -> Reader |
         return None
     if as_json:
         kind = "general" if f'"{general.FORMAT}"' in text else "poker" if '"situations"' in text else None
-    if kind == "general" or (kind is None and isinstance(known, GeneralGame | GeneralStrategy)):
-        return general.read_json if as_json else general.read_csv
-    return lambda file, given: poker.read(file, as_json, given.game, given.base)
+    formats = FORMATS[kind or (kind_of(known) if known else "poker")]
+    return formats.read_json if as_json else formats.read_csv
 
 
-def _kind_of_line(line: str) -> str | None:
+def _kind_of_line(line: str) -> Kind | Literal["gambit"] | None:
     words = set(re.findall(r"\w+", line))
     if {"player", "history", "hand"} <= words:
         return "poker"

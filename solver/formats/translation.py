@@ -11,25 +11,33 @@ from abstractions import Game, InputError
 from abstractions.catalogue import GAMES
 from abstractions.general.game import GeneralGame
 from abstractions.general.layout import inverse
-from abstractions.general.tree import Infosets
+from abstractions.general.tree import GameTree, Infosets
+from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats, Ints
-from solver.strategy.strategy import Strategy, label
+from solver.strategy.strategy import PokerStrategy, Strategy, label
 
 STANDARD_GAMES = {"kuhn": "kuhn_poker", "leduc": "leduc_poker"}  # our name, and OpenSpiel's
 PREFIX = "openspiel:"
 
 
 class Translation(NamedTuple):
-    """`players` and `order` are as in a `GeneralGame`. `spec` loads the game in OpenSpiel, if it is there."""
+    """A game, with its information sets as Gambit or OpenSpiel lists them.
+
+    Attributes:
+        players, order, source, tree: as in a `GeneralGame`. Poker has the source "poker", and no tree.
+        spec: the text that loads the game in OpenSpiel, if OpenSpiel has it.
+    """
 
     game: Game
     players: Sequence[Infosets]
     order: Sequence[Ints]
     spec: str | None
+    source: str = "poker"
+    tree: GameTree | None = None
 
     def behaviour(self, strategy: Strategy) -> list[Floats]:
         """In source order."""
-        return [strategy.weights(self.game, player)[inverse(self.order[player])] for player in (0, 1)]
+        return [strategy.weights_in(self.game, player)[inverse(self.order[player])] for player in (0, 1)]
 
     def strategy(self, behaviour: Sequence[Floats]) -> Strategy:
         return Strategy.from_weights(self.game, [behaviour[player][self.order[player]] for player in (0, 1)])
@@ -43,15 +51,16 @@ class Translation(NamedTuple):
         return first, second
 
 
-def translate(subject: Game | Strategy) -> Translation:
-    """Of poker, only Kuhn and Leduc have a counterpart. No hands are merged, since a policy may not."""
-    if (rules := getattr(subject, "rules", None)) is None:
-        game = subject if isinstance(subject, Game) else subject.game()
-        if isinstance(game, GeneralGame):
-            spec = game.name[len(PREFIX) :] if game.source == "openspiel" else None
-            return Translation(game, game.players, game.order, spec)
+def general_translation(game: GeneralGame) -> Translation:
+    """A general game already has its source's information sets."""
+    spec = game.name[len(PREFIX) :] if game.source == "openspiel" else None
+    return Translation(game, game.players, game.order, spec, game.source, game.tree)
+
+
+def poker_translation(subject: PokerGame | PokerStrategy) -> Translation:
+    """Only Kuhn and Leduc have a counterpart. No hands are merged, since a policy may tell any two apart."""
     for name, spec in STANDARD_GAMES.items():
-        if rules == GAMES[name]:
+        if subject.rules == GAMES[name]:
             return _PokerWalk(abstractions.load(name, "none"), spec).translation()
     raise InputError(
         f"Gambit and OpenSpiel have no counterpart of {label(subject)}: of the poker games, only kuhn and "

@@ -1,13 +1,10 @@
 """How payoffs are worded, which depends on the kind of game."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from abstractions import Game, Spot
+from abstractions import Spot
 from abstractions.general.game import GeneralGame
-
-if TYPE_CHECKING:
-    from solver import Strategy
+from abstractions.poker.betting.actions import PokerRules
 
 
 @dataclass(frozen=True)
@@ -49,16 +46,15 @@ class Units:
         return f", or {float(f'{factor * payoff:.3g}'):{sign}g}{name}"
 
 
-def units_of(subject: "Game | Strategy") -> Units:
-    if (rules := getattr(subject, "rules", None)) is not None:
-        if isinstance(rules, Spot):
-            return Units(
-                " chips", relative=(100 / rules.pot, "% of the pot"), pot=rules.pot, locked=bool(rules.locks)
-            )
-        chips, name = (max(rules.blinds), "big-blinds") if any(rules.blinds) else (rules.ante, "antes")
-        return Units(
-            " chips", " a hand", relative=(1000 / chips, f" milli-{name} a hand"), locked=bool(rules.locks)
-        )
-    game = subject if isinstance(subject, Game) else subject.game()
-    assert isinstance(game, GeneralGame)
+def poker_units(rules: PokerRules) -> Units:
+    """Chips, and also per cent of the pot in a spot, or milli-big-blinds a hand in limit poker."""
+    locked = bool(rules.locks)
+    if isinstance(rules, Spot):
+        return Units(" chips", relative=(100 / rules.pot, "% of the pot"), pot=rules.pot, locked=locked)
+    chips, name = (max(rules.blinds), "big-blinds") if any(rules.blinds) else (rules.ante, "antes")
+    return Units(" chips", " a hand", relative=(1000 / chips, f" milli-{name} a hand"), locked=locked)
+
+
+def general_units(game: GeneralGame) -> Units:
+    """Bare numbers, in the units of the game's source."""
     return Units(scale=max(map(abs, game.extremes)) or 1.0)

@@ -2,16 +2,16 @@
 
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from abstractions import InputError
 from abstractions.support.errors import require_type, unknown
 from abstractions.support.files import FilePath, atomic_write, require_path
+from solver.evaluation.bounds import evaluate
+from solver.evaluation.certificate import Certificate
 from solver.formats import gambit, policy_file
-from solver.strategy.strategy import Selection, Strategy, require_strategy
-
-if TYPE_CHECKING:
-    from solver.evaluation.certificate import Certificate
+from solver.formats.kinds import formats_of
+from solver.formats.selection import Selection
+from solver.strategy.strategy import Strategy, require_strategy
 
 TABLES = ("csv", "json")
 TOOLS = {"gambit": gambit.writer, "openspiel": policy_file.writer}
@@ -26,7 +26,7 @@ def export(
     board: str | None = None,
     history: str | None = None,
     threshold: float | None = None,
-) -> "Certificate | None":
+) -> Certificate | None:
     """Writes a strategy to a file, for people or for another program.
 
     Args:
@@ -44,7 +44,7 @@ def export(
     require_type("board", board, str | None, 'Spell its cards, as in "AsTd".')
     require_type("history", history, str | None, 'Spell its actions, as in "rc/".')
     require_type("format", format, str | None, 'Name one, as in "gambit".')
-    format, part = _format(path, format), Selection(bool(expand), board, history)
+    format, selection = _format(path, format), Selection(bool(expand), board, history)
     if threshold is not None:
         if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise InputError(
@@ -52,13 +52,13 @@ def export(
             )
         strategy = strategy.thresholded(threshold)
     if format in TOOLS:
-        part.refuse(f"--format {format} writes the whole strategy")
-    write = TOOLS[format](strategy) if format in TOOLS else strategy.writer(format == "json", part)
+        selection.refuse(f"--format {format} writes the whole strategy")
+        write = TOOLS[format](strategy)
+    else:
+        write = formats_of(strategy).writer(strategy, format == "json", selection)
     certificate = None
     with atomic_write(path, "w") as file:
         if threshold is not None:
-            from solver.evaluation.bounds import evaluate
-
             certificate = evaluate(strategy)
         write(file)
     return certificate

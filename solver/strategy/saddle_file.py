@@ -1,18 +1,25 @@
-"""The `.saddle` file: a header that names the kind of game, and the members that this kind keeps."""
+"""The `.saddle` file: a zip archive of a JSON header and named arrays. It knows nothing of strategies."""
 
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from abstractions import InputError
 from abstractions.support.errors import place
 from abstractions.support.files import FilePath, atomic_write, check_writable, open_input, require_path
 from solver.strategy.archive import HEADER, MAGIC, Archive, write_archive
 from solver.strategy.documents import field, require_version
-from solver.strategy.general import tables as general
-from solver.strategy.poker import tables as poker
-from solver.strategy.strategy import Strategy
 
 FORMAT, VERSION = "saddle", 1
-READERS = {"limit": poker.read, "holdem": poker.read, "general": general.read}  # by the kind of game
+
+
+class FileBody(NamedTuple):
+    """The part of a `.saddle` file that depends on the kind of game."""
+
+    game: dict[str, Any]  # fields of the header's `game` besides the name, including its `kind`
+    header: dict[str, Any]  # further fields of the header
+    members: dict[str, Any]  # the arrays, by their names in the archive
 
 
 def check_destination(path: FilePath) -> None:
@@ -26,18 +33,20 @@ def check_destination(path: FilePath) -> None:
         )
 
 
-def save(strategy: Strategy, path: FilePath) -> None:
-    """Writes the game, both players' strategies and the record of the solve to one file."""
-    check_destination(path)
-    contents = strategy.contents()
-    game = {"name": strategy.name} | contents.game
-    header = {"format": FORMAT, "version": VERSION, "game": game, "record": strategy.record} | contents.header
+def write(path: FilePath, name: str, record: dict[str, Any], body: FileBody) -> None:
+    """Writes the file atomically. `name` is the game's, and `record` describes the solve."""
+    game = {"name": name} | body.game
+    header = {"format": FORMAT, "version": VERSION, "game": game, "record": record} | body.header
     with atomic_write(path) as file:
-        write_archive(file, {HEADER: header, **contents.members})
+        write_archive(file, {HEADER: header, **body.members})
 
 
-def load(path: FilePath) -> Strategy:
-    """Reads a `.saddle` file, and checks that it holds a whole strategy."""
+@contextmanager
+def opened(path: FilePath, kinds: Collection[str]) -> Iterator[tuple[Archive, dict[str, Any]]]:
+    """Yields the archive and its header, once the format, version and kind of game are known to be readable.
+
+    An `InputError` from within the block gets the path put in front of its message.
+    """
     with open_input(path) as file, place(path):
         if file.read(len(MAGIC)) != MAGIC or HEADER not in (archive := Archive(file)):
             raise InputError(
@@ -53,10 +62,10 @@ def load(path: FilePath) -> Strategy:
         with place(HEADER):
             require_version(header, FORMAT, VERSION)
             game = field(header, "game", dict)
-            if (kind := field(game, "kind", str)) not in READERS:
+            if (kind := field(game, "kind", str)) not in kinds:
                 raise InputError(
                     f"This release knows no games of the kind {kind[:40]!r}. Upgrade saddle-poker."
                 )
             field(game, "name", str)
             field(header, "record", dict)
-        return READERS[kind](archive, header)
+        yield archive, header

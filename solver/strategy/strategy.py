@@ -1,136 +1,133 @@
-"""Both players' strategies, in a form that does not depend on how a `Game` numbers its sequences."""
+"""`Strategy`, the public type, and its two kinds.
+
+Each kind takes its data and arithmetic from a class in `poker/` or `general/`, and its file from the `tables`
+module beside it. Those do not import this module, so `Strategy` can construct and save both.
+"""
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import IO, Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
 from abstractions import Game, InputError
-from abstractions.catalogue import game_label
 from abstractions.game import require_game
+from abstractions.general.game import GeneralGame
 from abstractions.support.arrays import Floats
 from abstractions.support.errors import require_type
+from solver.strategy import saddle_file
+from solver.strategy.general import tables as general_tables
+from solver.strategy.general.behaviour import GeneralBehaviour
+from solver.strategy.poker import tables as poker_tables
+from solver.strategy.poker.behaviour import PokerBehaviour
 
-
-class Contents(NamedTuple):
-    """What a kind of strategy puts into a `.saddle` file."""
-
-    game: dict[str, Any]  # further fields of the header's `game`, with its `kind`
-    header: dict[str, Any]  # and of the header itself
-    members: dict[str, Any]
-
-
-class Selection(NamedTuple):
-    """What an export of poker lists. See `solver.export`."""
-
-    expand: bool = False
-    board: str | None = None
-    history: str | None = None
-
-    def refuse(self, reason: str) -> None:
-        """For an export that has no parts."""
-        for name, value in self._asdict().items():
-            if value is not None and value is not False:
-                raise InputError(
-                    f"--{name} is for CSV and JSON exports of poker, and {reason}. Leave it out."
-                )
-
-
-class Seat(NamedTuple):
-    """Vectors over one player's sequences, when the other follows a strategy."""
-
-    values: Floats  # of best play after each
-    usual: Floats  # that strategy's own behaviour in this seat
-    plan: Floats  # and its plan
+Kind = Literal["poker", "general"]
 
 
 class Strategy(ABC):
-    """How each player acts in every real situation. Each kind of game has its kind of strategy.
+    """Both players' behaviour strategies in the real game, however a `Game` numbers or merges its sequences.
 
     Attributes:
+        kind: the kind of game. Higher layers look their poker or general code up by it.
         name: the game's name.
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
 
+    kind: ClassVar[Kind]
     name: str
     record: dict[str, Any]
 
     @staticmethod
     def from_weights(game: Game, weights: Sequence[Floats]) -> "Strategy":
-        """The strategy that mixes in proportion to a weight on each sequence, such as a plan's.
+        """The strategy that mixes in proportion to a weight on each sequence, such as a realisation plan.
 
         Negative weights, which other solvers leave by rounding, count as zero.
         """
-        from abstractions.general.game import GeneralGame
-        from abstractions.poker.game import PokerGame
-        from solver.strategy.general.strategy import GeneralStrategy
-        from solver.strategy.poker.strategy import PokerStrategy
-
         require_game(game)
-        if isinstance(game, GeneralGame):
-            return GeneralStrategy.of(game, _checked(game, weights))
-        assert isinstance(game, PokerGame)
-        return PokerStrategy.of(game, _checked(game, weights))
+        strategy: Strategy = _CLASSES[kind_of(game)].of(game, _checked(game, weights))
+        return strategy
 
     @staticmethod
     def uniform(game: Game) -> "Strategy":
-        """Every action equally often."""
+        """The strategy that takes every action equally often."""
         require_game(game)
         return Strategy.from_weights(game, [np.ones(size) for size in game.sequences])
+
+    def weights(self, game: Game, player: int) -> Floats:
+        """The probability of each sequence's last action, in the order of `game.sequence_labels(player)`."""
+        return self.weights_in(game, player)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the game, both players' strategies and the record of the solve to a `.saddle` file."""
+        saddle_file.check_destination(path)
+        saddle_file.write(path, self.name, self.record, self.file_body())
+
+    def is_of(self, other: "Game | Strategy") -> bool:
+        """Whether `other` is this strategy's game, under any abstraction, or a strategy of that game."""
+        return kind_of(other) == self.kind and self.has_same_game(other)
 
     @property
     @abstractmethod
     def nbytes(self) -> int:
-        """The memory that its tables hold."""
+        """The memory that its arrays take."""
 
     @abstractmethod
     def game(self) -> Game:
-        """An exact form of the game, in which this strategy can be judged."""
+        """A lossless form of the game, in which this strategy can be evaluated."""
 
     @abstractmethod
-    def weights(self, game: Any, player: int) -> Floats:
-        """The probability of each sequence's last action, in a form of the game that can express it."""
+    def weights_in(self, game: Any, player: int) -> Floats:
+        """`weights` without its checks, for a game that came from `game` or `common_game`."""
 
     @abstractmethod
-    def is_of(self, other: "Game | Strategy") -> bool:
-        """Whether `other` is this strategy's game, in whatever form, or a strategy of it."""
+    def has_same_game(self, other: Any) -> bool:
+        """`is_of`, for a game or strategy that is known to be of the same kind."""
 
     @abstractmethod
     def common_game(self, other: Any) -> Game:
-        """The smallest exact game that can express both this strategy and another of the same game."""
+        """The smallest lossless game that can express both this strategy and another of the same game."""
 
     @abstractmethod
     def thresholded(self, threshold: float) -> "Strategy":
-        """A copy without the actions less likely than `threshold`. A situation's likeliest always stay."""
+        """A copy without the actions less likely than `threshold`. The likeliest action always stays."""
 
     @abstractmethod
-    def response(self, game: Any, seat: Callable[[int], Seat], top: int) -> tuple["Strategy", list[Any]]:
-        """The best response in `self.game()`, and candidates for its `top` largest gains.
+    def file_body(self) -> saddle_file.FileBody:
+        """The header fields and arrays that `save` writes."""
 
-        A gain is a named tuple that says where, and ends in the best action, its usual probability and the
-        amount. `seat` is called once for each player, in order.
-        """
 
-    @abstractmethod
-    def contents(self) -> Contents: ...
+class PokerStrategy(PokerBehaviour, Strategy):
+    """A strategy of limit poker or of a hold'em spot."""
 
-    @abstractmethod
-    def writer(self, as_json: bool, part: Selection) -> Callable[[IO[str]], None]:
-        """What writes the CSV or JSON export. A `part` that does not exist is refused at once."""
+    kind = "poker"
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a `.saddle` file."""
-        from solver.strategy.saddle_file import save
+    def file_body(self) -> saddle_file.FileBody:
+        return poker_tables.file_body(self)
 
-        save(self, path)
+
+class GeneralStrategy(GeneralBehaviour, Strategy):
+    """A strategy of a game from a file, from a matrix or from OpenSpiel."""
+
+    kind = "general"
+
+    def file_body(self) -> saddle_file.FileBody:
+        return general_tables.file_body(self)
+
+
+_CLASSES: dict[Kind, Any] = {"poker": PokerStrategy, "general": GeneralStrategy}
+
+
+def kind_of(subject: Game | Strategy) -> Kind:
+    """Whether a game, or a strategy's game, is poker or general."""
+    if isinstance(subject, Strategy):
+        return subject.kind
+    return "general" if isinstance(subject, GeneralGame) else "poker"
 
 
 def label(subject: Game | Strategy) -> str:
-    """What a message calls the game: if possible, a name that loads it."""
-    rules = getattr(subject, "rules", None)
-    return subject.name if rules is None else game_label(subject.name, rules)
+    """The game's name for messages and exports: if possible, one that `abstractions.load` accepts."""
+    return str(_CLASSES[kind_of(subject)].label_of(subject))
 
 
 def require_strategy(name: str, strategy: Strategy) -> None:

@@ -1,6 +1,7 @@
 """The routes. Handlers are coroutines that never yield while they compute, so they need no locks."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,11 @@ from starlette.routing import Route
 from abstractions import InputError
 from solver.analysis.general import GeneralAnalysis
 from solver.analysis.poker import analyse
-from solver.strategy.general.strategy import GeneralStrategy
 from solver.strategy.strategy import Strategy
 from solver.web import general, poker
 from solver.web.encoding import as_json
 from solver.web.guards import Guards, refusal
-from solver.web.practice import Sittings
+from solver.web.practice import PracticeSessions
 from solver.web.summary import summary
 
 STATIC = Path(__file__).with_name("static")
@@ -27,25 +27,33 @@ TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".s
 
 
 def application(strategy: Strategy, seed: int | None = None) -> Starlette:
-    analysis = GeneralAnalysis(strategy) if isinstance(strategy, GeneralStrategy) else analyse(strategy)
-    about = summary(analysis)
-    routes = [_asset("/", STATIC / "index.html"), _get("/api/game", lambda: about)]
+    """Analyses the strategy and returns the web application. `seed` fixes the cards of practice hands."""
+    about, api = {"poker": _poker_api, "general": _general_api}[strategy.kind](strategy, seed)
+    routes = [_asset("/", STATIC / "index.html"), _get("/api/game", lambda: about), *api]
     routes += [_asset(f"/{file.name}", file) for file in STATIC.iterdir() if file.suffix in TYPES]
-    if isinstance(analysis, GeneralAnalysis):
-        routes.append(
-            _get("/api/node", lambda at, start: general.position(analysis, at, start), "at", "start")
-        )
-    else:
-        sittings = Sittings(analysis, seed)
-        routes += [
-            _get("/api/node", lambda *where: poker.position(analysis, *where), "history", "board"),
-            _post("/api/sittings", sittings.open),
-            _get("/api/sittings/{key}", sittings.show),
-            _post("/api/sittings/{key}/move", sittings.move, hand=int, turn=int, action=str),
-            _post("/api/sittings/{key}/deal", sittings.deal, hand=int),
-        ]
     handlers = {InputError: _refuse, HTTPException: _refuse}
     return Starlette(routes=routes, middleware=[Middleware(Guards)], exception_handlers=handlers)
+
+
+def _poker_api(strategy: Any, seed: int | None) -> tuple[dict[str, Any], list[Route]]:
+    """The answer of `/api/game`, and the routes that browse the strategy and play against it."""
+    analysis, rules = analyse(strategy), strategy.rules
+    deck = {"cards": rules.deck.names, "suits": rules.deck.suits, "hole": rules.deck.hole_cards}
+    sessions = PracticeSessions(analysis, seed)
+    return summary(strategy, analysis.certificate) | {"unit": rules.unit, "deck": deck}, [
+        _get("/api/node", partial(poker.position, analysis), "history", "board"),
+        _post("/api/sittings", sessions.open),
+        _get("/api/sittings/{key}", sessions.show),
+        _post("/api/sittings/{key}/move", sessions.move, hand=int, turn=int, action=str),
+        _post("/api/sittings/{key}/deal", sessions.deal, hand=int),
+    ]
+
+
+def _general_api(strategy: Any, seed: int | None) -> tuple[dict[str, Any], list[Route]]:
+    """The answer of `/api/game`, and the route that browses the strategy. There is no play, so no seed."""
+    analysis = GeneralAnalysis(strategy)
+    about = summary(strategy, analysis.certificate) | {"unit": strategy.game().unit, "deck": None}
+    return about, [_get("/api/node", partial(general.position, analysis), "at", "start")]
 
 
 def _asset(path: str, file: Path) -> Route:

@@ -6,26 +6,26 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from solver.analysis.play import Dealer, Sitting, Verdict
+from solver.analysis.play import Dealer, PracticeSession, Verdict
 from solver.analysis.poker import Analysis
 from solver.web.encoding import listed
 from solver.web.poker import actions, stacks, trail
 
-MOST_SITTINGS = 100
+MOST_SESSIONS = 100
 View = dict[str, Any]
 
 
-class Sittings:
+class PracticeSessions:
     """One for each tab of a browser. Past the limit, the one that has been idle longest is dropped."""
 
     def __init__(self, analysis: Analysis, seed: int | None) -> None:
         self._analysis, self._dealer, self._seed = analysis, Dealer(analysis.strategy), seed
-        self._open: OrderedDict[str, Sitting] = OrderedDict()
+        self._open: OrderedDict[str, PracticeSession] = OrderedDict()
 
     def open(self) -> View:
         key = secrets.token_urlsafe(12)
-        self._open[key] = Sitting(self._dealer, self._analysis, self._seed)
-        if len(self._open) > MOST_SITTINGS:
+        self._open[key] = PracticeSession(self._dealer, self._analysis, self._seed)
+        if len(self._open) > MOST_SESSIONS:
             self._open.popitem(last=False)
         return self.show(key)
 
@@ -33,29 +33,29 @@ class Sittings:
         return {"key": key, **_view(self._find(key))}
 
     def move(self, key: str, hand: int, turn: int, action: str) -> View:
-        sitting = self._find(key)
-        if sitting.hand.over or (hand, turn) != (sitting.hand.number, len(sitting.hand.turns)):
+        practice = self._find(key)
+        if practice.hand.over or (hand, turn) != (practice.hand.number, len(practice.hand.turns)):
             raise HTTPException(409, "That move is for a turn that is not in progress. Nothing has changed.")
-        sitting.act(action)
+        practice.act(action)
         return self.show(key)
 
     def deal(self, key: str, hand: int) -> View:
         """`hand` is the one that has just ended."""
-        sitting = self._find(key)
-        if hand != sitting.hand.number:
+        practice = self._find(key)
+        if hand != practice.hand.number:
             raise HTTPException(409, "That hand is not the latest. Nothing has changed.")
-        sitting.deal()
+        practice.deal()
         return self.show(key)
 
-    def _find(self, key: str) -> Sitting:
+    def _find(self, key: str) -> PracticeSession:
         if key not in self._open:
             raise HTTPException(404, "The server no longer has that hand. Start again.")
         self._open.move_to_end(key)
         return self._open[key]
 
 
-def _view(sitting: Sitting) -> View:
-    hand, totals = sitting.hand, sitting.totals
+def _view(practice: PracticeSession) -> View:
+    hand, totals = practice.hand, practice.totals
     deck, place = hand.dealer.deck, hand.place
     view = {
         "hand": hand.number,
@@ -75,7 +75,9 @@ def _view(sitting: Sitting) -> View:
         "opposing": deck.hand_names[hand.opposing],
         "showdown": hand.showdown,
         "won": hand.won,
-        "verdicts": [_verdict(each, deck.spell(hand.board_at(each.turn.place))) for each in sitting.verdicts],
+        "verdicts": [
+            _verdict(each, deck.spell(hand.board_at(each.turn.place))) for each in practice.verdicts
+        ],
     }
     return view | {"actions": [], "result": result}
 

@@ -13,7 +13,8 @@ from abstractions import Game
 from abstractions.catalogue import GAMES
 from solver.bench.peers.base import Answer, Answers, Peer
 from solver.bench.runs import Run
-from solver.formats.translation import STANDARD_GAMES, translate
+from solver.formats.kinds import translate
+from solver.formats.translation import STANDARD_GAMES
 
 ANSWERS_A_DOUBLING = 25  # at least as dense as the certificates of Saddle's own methods
 STANDARD = [GAMES[name] for name in STANDARD_GAMES]

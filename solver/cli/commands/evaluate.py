@@ -15,7 +15,7 @@ def evaluate(
     """Recompute a strategy's value and bounds, by exact best responses."""
     from solver.cli.display.compiling import compile_notice
     from solver.cli.strategies import named_strategy
-    from solver.formats.units import units_of
+    from solver.formats.kinds import units_of
 
     strategy = named_strategy(name, game, base, size_limit)
     with compile_notice(output.say):

@@ -39,7 +39,7 @@ def export(
     check_not_input(out, name, base, game)
     from solver.cli.display.compiling import compile_notice
     from solver.cli.strategies import named_strategy
-    from solver.formats.units import units_of
+    from solver.formats.kinds import units_of
     from solver.formats.writing import export as write
 
     strategy = named_strategy(name, game, base, size_limit)

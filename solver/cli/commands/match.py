@@ -22,7 +22,7 @@ def match(
 ) -> None:
     """Compute exactly what the first strategy wins against the second."""
     from solver.cli.display.compiling import compile_notice
-    from solver.formats.units import units_of
+    from solver.formats.kinds import units_of
 
     ours, theirs = _strategies(first, second, game, base, size_limit)
     with compile_notice(output.say):

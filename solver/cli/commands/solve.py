@@ -152,7 +152,7 @@ def _banners_to_stderr() -> Iterator[None]:
 
 def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
     from solver.cli.display.general import pure_facts, pure_figures
-    from solver.formats.units import units_of
+    from solver.formats.kinds import units_of
 
     if result.status != "converged":
         gap = "a gap" if result.abstract_gap is None else "an abstract gap"
@@ -183,7 +183,7 @@ def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
 def _first_decisions(strategy: Any) -> Table:
     from solver.cli.display.general import first_sets_table
     from solver.cli.display.opening import opening_table
-    from solver.strategy.poker.strategy import PokerStrategy
+    from solver.strategy.strategy import PokerStrategy
 
     return opening_table(strategy) if isinstance(strategy, PokerStrategy) else first_sets_table(strategy)
 

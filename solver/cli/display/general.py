@@ -7,8 +7,8 @@ from rich.table import Table
 from abstractions import Game
 from abstractions.general.game import GeneralGame
 from solver.cli.display import output
-from solver.formats.units import units_of
-from solver.strategy.general.strategy import GeneralStrategy
+from solver.formats.kinds import units_of
+from solver.strategy.strategy import GeneralStrategy
 
 SETS, ACTIONS = 5, 6  # shown for each player, and for each set
 SOURCES = {

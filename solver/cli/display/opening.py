@@ -16,7 +16,7 @@ from abstractions.poker.cards.ranking import STANDARD, strengths
 from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.support.arrays import Floats
 from solver.cli.display import output
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import PokerStrategy
 
 COLOURS = {"fold": "blue", "check": "green", "call": "green"}
 WIDTH = len("100.0")
@@ -110,11 +110,8 @@ def _actions(place: Place) -> Sequence[str]:
 
 
 def _mixes(strategy: PokerStrategy, place: Place) -> Floats:
-    """Shape (boards, hands, actions). It means nothing where the hand cannot be held."""
-    player, slots = place.decision.player, place.decision.slots
-    return strategy.behaviour[player][place.stage][:, slots, place.line][
-        strategy.classes[player][place.stage]
-    ]
+    """The action probabilities on all of the round's boards, with shape (boards, hands, actions)."""
+    return strategy.mixes(place, np.arange(strategy.rules.deck.board_count(place.stage)))
 
 
 def _presence(strategy: PokerStrategy, place: Place, opponent: Floats) -> Floats:

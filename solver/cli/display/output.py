@@ -3,20 +3,20 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-if TYPE_CHECKING:
-    from solver import Certificate, Winnings
-    from solver.formats.units import Units
+from solver.formats.wording import LOCKED as LOCKED
+from solver.formats.wording import Fact as Fact
+from solver.formats.wording import certificate_facts as certificate_facts
+from solver.formats.wording import duration as duration
+from solver.formats.wording import winnings_facts as winnings_facts
 
 LABEL_LENGTH = 60
-LOCKED = "the certificate is for the locked game"
-Fact = tuple[str, str]  # a name, and what to say about it
 
 
 class _Console(Console):
@@ -65,48 +65,3 @@ def brief(label: str) -> str:
 
 def table(title: str) -> Table:
     return Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
-
-
-def certificate_facts(certificate: "Certificate", units: "Units") -> list[Fact]:
-    value, lower, upper = (
-        units.figure(payoff, fine=certificate.gap <= 1e-9 * units.scale)
-        for payoff in (certificate.value, certificate.lower, certificate.upper)
-    )
-    return [
-        ("value", f"{value}{units.name}{units.rate} for player 1"),
-        ("lower", f"{lower} is what player 1's strategy guarantees"),
-        ("upper", f"{upper} is the most that player 2's concedes"),
-        ("gap", units.amount(certificate.gap)),
-        ("exploitability", units.amount(certificate.exploitability) + units.also(certificate.exploitability)),
-        *(
-            (f"ev, player {player}", units.ev(sign * certificate.value))
-            for player, sign in ((1, 1), (2, -1))
-            if units.pot
-        ),
-        *[("locks", f"{LOCKED}: best responses keep to the locks")] * certificate.locked,
-    ]
-
-
-def winnings_facts(winnings: "Winnings", units: "Units") -> list[Fact]:
-    value = winnings.value
-    facts = [
-        (
-            f"as player {seat}",
-            f"{units.figure(payoff)}{units.name}{units.rate}"
-            + (f": an ev of {units.ev(payoff)}" if units.pot else ""),
-        )
-        for seat, payoff in enumerate(winnings.seats, 1)
-    ]
-    facts.append(("value", f"{units.figure(value)}{units.name}{units.also(value, '+')}, over both seats"))
-    if units.pot:
-        facts.append(("seats", "hold different ranges, so only the mean of both compares the strategies"))
-    return facts + [("locks", "both sides keep to the locks")] * units.locked
-
-
-def duration(seconds: float) -> str:
-    if seconds < 10:
-        return f"{seconds:.2g} s" if seconds >= 0.01 else f"{seconds:.3f} s"
-    minutes, rest = divmod(round(seconds), 60)
-    if minutes < 60:
-        return f"{minutes} min {rest} s" if minutes else f"{rest} s"
-    return f"{minutes // 60} h {minutes % 60} min" if minutes < 48 * 60 else f"{minutes / 1440:.3g} days"

@@ -19,7 +19,7 @@ from solver.cli.display.forecast import Forecast
 from solver.driver.choice import Choice
 from solver.driver.loop import Progress
 from solver.driver.result import Point
-from solver.formats.units import units_of
+from solver.formats.kinds import units_of
 from solver.parallel.machine import format_bytes
 
 # Without a terminal, a line is due when the gap has fallen by this factor, or after this many seconds.

@@ -13,8 +13,8 @@ from solver.formats.general.filling import Filling
 from solver.formats.general.writing import COLUMNS, FORMAT, VERSION
 from solver.formats.given import Given
 from solver.strategy.documents import field, parse, require_version, unique
-from solver.strategy.general.strategy import GeneralStrategy
 from solver.strategy.probabilities import formatted
+from solver.strategy.strategy import GeneralStrategy
 
 REQUIRED = ("player", "infoset", "action", "probability")
 READ = tuple(name for name in COLUMNS if name != "reach")

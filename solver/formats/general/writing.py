@@ -1,15 +1,23 @@
 """A strategy of a general game as CSV, with a row for each action, or JSON, with a line for each set."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import IO
 
+from solver.formats.selection import Selection
 from solver.strategy.general.sets import reaches
-from solver.strategy.general.strategy import GeneralStrategy
+from solver.strategy.strategy import GeneralStrategy
 
 FORMAT, VERSION = "saddle-general-export", 1
 COLUMNS = ("player", "infoset", "infoset_label", "action", "action_label", "probability", "reach", "game")
 FORMULA = ("=", "+", "-", "@")  # how a cell begins that a spreadsheet would run
+
+
+def writer(strategy: GeneralStrategy, as_json: bool, selection: Selection) -> Callable[[IO[str]], None]:
+    """Returns a function that writes the export, which always lists the whole strategy."""
+    selection.refuse(f"{strategy.name} has no boards or hands")
+    return partial(write_json if as_json else write_csv, strategy)
 
 
 def write_csv(strategy: GeneralStrategy, file: IO[str]) -> None:

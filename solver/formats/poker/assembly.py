@@ -9,8 +9,8 @@ from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import describe
 from solver.formats.poker.cells import Meaning
 from solver.formats.poker.entries import Patch
-from solver.strategy.poker.strategy import PokerStrategy
 from solver.strategy.probabilities import NOISE
+from solver.strategy.strategy import PokerStrategy
 
 # A class of the base (0 where there is none), followed by the numbers of the patches that lie on it.
 Recipe = tuple[int, ...]

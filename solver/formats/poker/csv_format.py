@@ -1,18 +1,16 @@
 """The CSV export, with one row an action, and how to read it back from a spreadsheet."""
 
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from abstractions.support.csv_table import Table
+from solver.formats.poker.nodes import Nodes
 from solver.formats.poker.rows import TRUTH, Holder, Rows
-
-if TYPE_CHECKING:
-    from solver.formats.poker.nodes import Nodes
 
 REQUIRED = ("player", "board", "history", "hand", "action", "probability")
 FIGURES = ("equity", "ev", "action_ev", "reached")
 
 
-def write(file: IO[str], game: str, nodes: "Nodes") -> None:
+def write(file: IO[str], game: str, nodes: Nodes) -> None:
     """Joins the cells itself, which is faster than `csv.writer`."""
     expanded, game = nodes.suits is None, _quoted(game)
     columns = [*REQUIRED, "reach", *["hands", "suits"] * (not expanded), "game", *FIGURES]

@@ -1,14 +1,12 @@
 """The JSON export, with one object and one line for each situation, and how to read it back."""
 
 import json
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from abstractions import InputError
+from solver.formats.poker.nodes import Nodes
 from solver.formats.poker.rows import TRUTH, Holder, Rows
 from solver.strategy.documents import field, parse, require_version
-
-if TYPE_CHECKING:
-    from solver.formats.poker.nodes import Nodes
 
 FORMAT, VERSION = "saddle-export", 1
 REQUIRED = ("player", "board", "history", "hand", "actions")
@@ -16,7 +14,7 @@ REQUIRED = ("player", "board", "history", "hand", "actions")
 _READ = object()  # what stands in the document for a situation that has gone into the rows
 
 
-def write(file: IO[str], game: str, nodes: "Nodes") -> None:
+def write(file: IO[str], game: str, nodes: Nodes) -> None:
     file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "game": {json.dumps(game)}, "situations": [')
     between = "\n"
     for player, board, history, actions, situations in nodes:

@@ -15,7 +15,7 @@ from abstractions.support.arrays import Ints
 from solver.analysis.figures import VECTORS, Figures, Turns
 from solver.evaluation.bounds import require_room
 from solver.formats.poker.suits import alike_suits, renamings
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import PokerStrategy
 
 # A class's first hand, all its hands with spaces between, its weight, and its row of each part of a `Sheet`:
 # reach, reached, equity, ev, frequency and action_ev.

@@ -1,6 +1,6 @@
 """Reads a poker strategy back from an export."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import IO, Any
 
 import numpy as np
@@ -9,22 +9,29 @@ from abstractions import InputError
 from abstractions.catalogue import game_label, named_rules, needs_file
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.tree import betting_rounds
-from abstractions.poker.game import PokerGame
 from abstractions.support.errors import place
+from solver.formats.given import Given
 from solver.formats.poker import csv_format, json_format
 from solver.formats.poker.assembly import Assembly
 from solver.formats.poker.cells import Meaning
 from solver.formats.poker.entries import Entries
 from solver.formats.poker.rows import Holder, Rows
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import PokerStrategy, kind_of
 
 Claim = tuple[str, str, PokerRules]  # the words for who names a game, its name and its rules
 
 
-def read(file: IO[str], as_json: bool, game: Any, base: Any) -> PokerStrategy:
-    """`game` and `base` are those of `load_strategy`."""
+def read_csv(file: IO[str], given: Given) -> PokerStrategy:
+    return _read(csv_format.read, file, given.game, given.base)
+
+
+def read_json(file: IO[str], given: Given) -> PokerStrategy:
+    return _read(json_format.read, file, given.game, given.base)
+
+
+def _read(parse: Callable[[IO[str]], Rows], file: IO[str], game: Any, base: Any) -> PokerStrategy:
     claims = _claims([("game given", game), ("base", base)])
-    rows = (json_format if as_json else csv_format).read(file)
+    rows = parse(file)
     if not rows.number and not (claims and _is_choiceless(claims[0][2])):
         raise InputError(f"The file has no {rows.unit}s of a strategy. Export it again.")
     return _assemble(rows, *_agreed([*_stated_games(rows, claims), *claims]), base)
@@ -32,7 +39,7 @@ def read(file: IO[str], as_json: bool, game: Any, base: Any) -> PokerStrategy:
 
 def _claims(given: Sequence[tuple[str, Any]]) -> list[Claim]:
     for role, each in given:
-        if not isinstance(each, PokerGame | PokerStrategy | None):
+        if each is not None and kind_of(each) != "poker":
             raise InputError(
                 f"The file is of poker, but the {role} is {each.name}. They must be the same game."
             )

@@ -8,7 +8,7 @@ from abstractions import InputError
 from abstractions.poker.cards.deck import SUITS, Deck
 from abstractions.poker.chance.deals import preserves
 from abstractions.support.arrays import Ints
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import PokerStrategy
 
 
 def alike_suits(strategy: PokerStrategy) -> str:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,9 @@ from abstractions.support.errors import place
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.strategy.archive import HEADER, Archive
 from solver.strategy.documents import field
+from solver.strategy.general.behaviour import GeneralBehaviour
 from solver.strategy.general.checks import check_behaviour, check_sets, check_tree, require_all
-from solver.strategy.general.strategy import GeneralStrategy
-from solver.strategy.strategy import Contents
+from solver.strategy.saddle_file import FileBody
 
 # The type of each array, by its name within a folder. `str` stands for a list of labels.
 SETS = {"parents": np.int64, "counts": np.int64, "labels": str, "actions": str, "ids": np.int64}
@@ -30,8 +30,10 @@ PAYOFF = {"rows": np.int64, "columns": np.int64, "values": np.float64}
 BEHAVIOUR = {"behaviour": np.float64}
 LABEL_BYTES = 120  # that a label takes in memory while it is read, apart from its letters
 
+T = TypeVar("T", bound=GeneralBehaviour)
 
-def contents(strategy: GeneralStrategy) -> Contents:
+
+def file_body(strategy: GeneralBehaviour) -> FileBody:
     game = strategy.game()
     arrays: dict[str, NDArray[Any]] = {}
     for player, sets in enumerate(game.players):
@@ -42,12 +44,13 @@ def contents(strategy: GeneralStrategy) -> Contents:
         arrays |= _packed("tree", TREE, game.tree)
     extremes = None if game.payoff_range is None else list(game.extremes)
     lengths = {name: len(array) for name, array in arrays.items()}
-    return Contents(
+    return FileBody(
         {"kind": "general", "source": game.source, "payoff_range": extremes}, {"lengths": lengths}, arrays
     )
 
 
-def read(archive: Archive, header: dict[str, Any]) -> GeneralStrategy:
+def read(cls: type[T], archive: Archive, header: dict[str, Any]) -> T:
+    """Checks the file's arrays, and makes the game and a strategy of the class `cls` from them."""
     with place(HEADER):
         members = _Members(archive, field(header, "lengths", dict))
         source, extremes = field(header["game"], "source", str), _range(header["game"].get("payoff_range"))
@@ -67,7 +70,7 @@ def read(archive: Archive, header: dict[str, Any]) -> GeneralStrategy:
     payoff = _payoff(members.read("payoff", PAYOFF), behaviour)
     name, pair = header["game"]["name"], (players[0], players[1])
     game = GeneralGame(name, pair, payoff, source=source, tree=tree, payoff_range=extremes)
-    return GeneralStrategy(name, game, behaviour, header["record"])
+    return cls(name, game, behaviour, header["record"])
 
 
 def _packed(folder: str, kinds: dict[str, Any], values: Sequence[Any]) -> dict[str, NDArray[Any]]:

@@ -1,7 +1,7 @@
 """Poker in a `.saddle` file. Every axis of every array is labelled, and the reader goes by the labels."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,12 +16,14 @@ from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import describe, place
 from solver.strategy.archive import HEADER, Archive
 from solver.strategy.documents import field
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.poker.behaviour import PokerBehaviour
 from solver.strategy.probabilities import TOLERANCE
-from solver.strategy.strategy import Contents
+from solver.strategy.saddle_file import FileBody
+
+T = TypeVar("T", bound=PokerBehaviour)
 
 
-def contents(strategy: PokerStrategy) -> Contents:
+def file_body(strategy: PokerBehaviour) -> FileBody:
     tables = []
     arrays: dict[str, Ints | Floats] = {}
     for player in (0, 1):
@@ -34,10 +36,11 @@ def contents(strategy: PokerStrategy) -> Contents:
             arrays[names["classes"]] = np.asarray(strategy.classes[player][stage], np.int32)
             arrays[names["behaviour"]] = behaviour
     kind, rules = rules_to_json(strategy.rules)
-    return Contents({"kind": kind, "rules": rules}, {"tables": tables}, arrays)
+    return FileBody({"kind": kind, "rules": rules}, {"tables": tables}, arrays)
 
 
-def read(archive: Archive, header: dict[str, Any]) -> PokerStrategy:
+def read(cls: type[T], archive: Archive, header: dict[str, Any]) -> T:
+    """Checks the file's arrays against its rules, and makes a strategy of the class `cls` from them."""
     with place(HEADER):
         rules = rules_from_json(header["game"]["kind"], field(header["game"], "rules", dict))
         entries = _entries(field(header, "tables", list), rules)
@@ -53,7 +56,7 @@ def read(archive: Archive, header: dict[str, Any]) -> PokerStrategy:
             _check_behaviour(table, rounds[stage], player)
         classes[player].append(labels)
         behaviour[player].append(table)
-    return PokerStrategy(header["game"]["name"], rules, classes, behaviour, header["record"])
+    return cls(header["game"]["name"], rules, classes, behaviour, header["record"])
 
 
 def _labels(deck: Deck, betting: Round, player: int, stage: int) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ import pytest
 import abstractions
 import solver
 from abstractions import Game, InputError, Rules, Spot
-from solver.analysis.play import Dealer, Hand, Sitting, draw
+from solver.analysis.play import Dealer, Hand, PracticeSession, draw
 from tests.generators import random_strategy
 
 BLINDS = Rules(4, 2, 0, (2, 2), 2, hole_cards=2, blinds=(2, 1), first=(2, 1), board_cards=(1, 2), stacks=5)
@@ -38,15 +38,20 @@ def test_winnings_agree_with_the_exact_match(rules):
 def test_against_an_equilibrium_the_ev_lost_is_what_the_match_loses():
     game, random = abstractions.load("kuhn"), np.random.default_rng(0)
     ours, theirs = solver.Strategy.uniform(game), solver.solve(game).strategy
-    sitting, person, lost, won = Sitting(Dealer(theirs), solver.analyse(theirs), 3), Dealer(ours), [], []
+    practice, person, lost, won = (
+        PracticeSession(Dealer(theirs), solver.analyse(theirs), 3),
+        Dealer(ours),
+        [],
+        [],
+    )
     for _ in range(1500):
-        finish(sitting.hand, sitting.act, person, random)
-        lost.append(sum(verdict.lost for verdict in sitting.verdicts))
-        won.append(sitting.hand.won)
-        sitting.deal()
+        finish(practice.hand, practice.act, person, random)
+        lost.append(sum(verdict.lost for verdict in practice.verdicts))
+        won.append(practice.hand.won)
+        practice.deal()
     assert agree(lost, -solver.match(ours, theirs).value)
-    assert (sitting.totals.won, sitting.totals.lost) == pytest.approx((sum(won), sum(lost)))
-    assert sitting.totals.error == pytest.approx(np.std(won, ddof=1) / len(won) ** 0.5)
+    assert (practice.totals.won, practice.totals.lost) == pytest.approx((sum(won), sum(lost)))
+    assert practice.totals.error == pytest.approx(np.std(won, ddof=1) / len(won) ** 0.5)
 
 
 def test_deals_follow_the_weights_with_card_removal():
@@ -64,14 +69,14 @@ def test_a_seed_repeats_the_deals_whatever_the_person_chooses():
     dealer, analysis = Dealer(strategy), solver.analyse(strategy)
 
     def cards(seed, choice):
-        sitting, seen = Sitting(dealer, analysis, seed), []
+        practice, seen = PracticeSession(dealer, analysis, seed), []
         for _ in range(12):
-            while not sitting.hand.over:
-                assert sitting.hand.opposing is None
-                sitting.act(sitting.hand.place.decision.actions[choice])
-            assert len(sitting.hand.board) == 5 or not sitting.hand.showdown
-            seen.append((sitting.hand.own, sitting.hand.opposing))
-            sitting.deal()
+            while not practice.hand.over:
+                assert practice.hand.opposing is None
+                practice.act(practice.hand.place.decision.actions[choice])
+            assert len(practice.hand.board) == 5 or not practice.hand.showdown
+            seen.append((practice.hand.own, practice.hand.opposing))
+            practice.deal()
         return seen
 
     assert cards(0, 0) == cards(0, -1) != cards(1, 0)
@@ -95,12 +100,12 @@ def test_a_choice_after_one_that_the_strategy_never_makes_is_off_its_path():
         np.array([1.0 if "all-in" in each else 0.0 for each in game.sequence_labels(p)]) for p in (0, 1)
     ]
     strategy = solver.Strategy.from_weights(game, bettor)
-    sitting = Sitting(Dealer(strategy), solver.analyse(strategy), 0)
+    practice = PracticeSession(Dealer(strategy), solver.analyse(strategy), 0)
     with pytest.raises(InputError, match="not over"):
-        sitting.deal()
-    sitting.act("check")
-    sitting.act("fold")
-    assert [verdict.on_path for verdict in sitting.verdicts] == [True, False]
-    aces = spot.deck.hand_names[sitting.hand.own][0] == "A"
-    assert sitting.verdicts[1].lost == pytest.approx(90 if aces else 0)
-    assert sitting.totals.won == -30
+        practice.deal()
+    practice.act("check")
+    practice.act("fold")
+    assert [verdict.on_path for verdict in practice.verdicts] == [True, False]
+    aces = spot.deck.hand_names[practice.hand.own][0] == "A"
+    assert practice.verdicts[1].lost == pytest.approx(90 if aces else 0)
+    assert practice.totals.won == -30

@@ -10,7 +10,7 @@ from open_spiel.python.algorithms.exploitability import nash_conv
 import abstractions
 import solver
 from abstractions import InputError
-from solver.formats.translation import translate
+from solver.formats.kinds import translate
 from tests.solver.strategy.general.helpers import scattered
 
 DICE, BIDS = "liars_dice(dice_sides=3)", "goofspiel(num_cards=3,imp_info=True)"

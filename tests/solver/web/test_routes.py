@@ -11,7 +11,7 @@ from abstractions import Game, Rules, Spot
 from solver import Strategy
 from solver.cli import main
 from solver.web.app import STATIC
-from solver.web.practice import MOST_SITTINGS
+from solver.web.practice import MOST_SESSIONS
 from tests.general_games import chain
 
 
@@ -144,7 +144,7 @@ def test_bad_moves_change_nothing(serve, leduc):
 
 def test_the_idlest_sitting_makes_room(serve, leduc):
     client = serve(leduc)
-    keys = [client.post("api/sittings", json={}).json()["key"] for _ in range(MOST_SITTINGS)]
+    keys = [client.post("api/sittings", json={}).json()["key"] for _ in range(MOST_SESSIONS)]
     client.get(f"api/sittings/{keys[0]}")
     client.post("api/sittings", json={})
     assert [client.get(f"api/sittings/{key}").status_code for key in keys[:3]] == [200, 404, 200]

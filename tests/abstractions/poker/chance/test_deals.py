@@ -11,7 +11,7 @@ from abstractions.poker.chance import classes
 from abstractions.poker.chance.deals import REDUCTIONS
 from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
-from solver.strategy.poker.strategy import PokerStrategy
+from solver.strategy.strategy import PokerStrategy
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
 

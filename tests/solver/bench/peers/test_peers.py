@@ -7,7 +7,7 @@ from solver.bench.peers.base import Answer, Peer
 from solver.bench.peers.judge import judge
 from solver.bench.runs import Run
 from solver.evaluation.certificate import Incumbents
-from solver.formats.translation import translate
+from solver.formats.kinds import translate
 from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 

@@ -11,7 +11,7 @@ from hypothesis import given
 import solver
 from abstractions import Game, InputError
 from solver.strategy import archive
-from solver.strategy.saddle_file import load
+from solver.strategy.loading import load
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
 from tests.solver.strategy.poker.helpers import assert_same, sample

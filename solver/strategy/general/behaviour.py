@@ -1,9 +1,8 @@
-"""A strategy of a general game: the game itself, and a probability for each action."""
+"""The data of a strategy of a general game: the game itself, and a probability for each action."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import IO, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,14 +11,13 @@ from abstractions.general.game import GeneralGame
 from abstractions.general.layout import inverse
 from abstractions.support.arrays import Floats
 from solver.strategy.general.sets import by_set, normalised, spread
-from solver.strategy.strategy import Contents, Seat, Selection, Strategy
 
 ROUNDING = 1e-12  # of the largest entry of A: what two readings of one game may differ by
 
 
 @dataclass(frozen=True, eq=False)
-class GeneralStrategy(Strategy):
-    """How each player acts in every information set.
+class GeneralBehaviour:
+    """Both players' action probabilities, by information set. See `Strategy` for the methods it shares.
 
     Attributes:
         behaviour: by player, the probability of each sequence's last action, in source order.
@@ -32,12 +30,12 @@ class GeneralStrategy(Strategy):
 
     @classmethod
     def of(cls, game: GeneralGame, vectors: Sequence[Floats]) -> Self:
-        """See `Strategy.from_weights`."""
+        """Normalises a weight for each of the game's sequences into probabilities."""
         return cls.mixing(game, [vectors[player][inverse(game.order[player])] for player in (0, 1)])
 
     @classmethod
     def mixing(cls, game: GeneralGame, weights: Sequence[Floats]) -> Self:
-        """The same, for weights in source order."""
+        """Like `of`, for weights in source order: the order in which the game's file lists the actions."""
         return cls(game.name, game, list(map(normalised, game.players, weights)))
 
     @property
@@ -47,18 +45,27 @@ class GeneralStrategy(Strategy):
     def game(self) -> GeneralGame:
         return self._game
 
-    def weights(self, game: GeneralGame, player: int) -> Floats:
+    def weights_in(self, game: GeneralGame, player: int) -> Floats:
         return self.behaviour[player][game.order[player]]
 
-    def is_of(self, other: Game | Strategy) -> bool:
+    def has_same_game(self, other: GeneralGame | Self) -> bool:
         """Names and labels do not count, since a file may have been renamed."""
-        ours, theirs = self._game, other.game() if isinstance(other, GeneralStrategy) else other
-        if not isinstance(theirs, GeneralGame):
-            return False
+        ours, theirs = self._game, self.game_of(other)
+        if ours is theirs:
+            return True
         for one, another in zip(ours.players, theirs.players, strict=True):
             if not all(map(np.array_equal, (one.parents, one.counts), (another.parents, another.counts))):
                 return False
         return bool(abs(ours.payoff - theirs.payoff).max() <= ROUNDING * abs(ours.payoff).max())
+
+    @staticmethod
+    def game_of(subject: "GeneralGame | GeneralBehaviour") -> GeneralGame:
+        """The game itself, or the one that a strategy holds."""
+        return subject if isinstance(subject, Game) else subject.game()
+
+    @staticmethod
+    def label_of(subject: "GeneralGame | GeneralBehaviour") -> str:
+        return subject.name
 
     def common_game(self, other: Self) -> GeneralGame:
         return self._game
@@ -69,21 +76,3 @@ class GeneralStrategy(Strategy):
             for sets, mix in zip(self._game.players, self.behaviour, strict=True)
         ]
         return self.mixing(self._game, kept)
-
-    def response(
-        self, game: GeneralGame, seat: Callable[[int], Seat], top: int
-    ) -> tuple[Strategy, list[Any]]:
-        from solver.evaluation.general_response import respond
-
-        return respond(game, seat, top)
-
-    def contents(self) -> Contents:
-        from solver.strategy.general.tables import contents
-
-        return contents(self)
-
-    def writer(self, as_json: bool, part: Selection) -> Callable[[IO[str]], None]:
-        from solver.formats.general.writing import write_csv, write_json
-
-        part.refuse(f"{self.name} has no boards or hands")
-        return partial(write_json if as_json else write_csv, self)

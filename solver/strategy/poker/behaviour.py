@@ -1,24 +1,24 @@
-"""A poker strategy: a class for each real board and hand, and how each class acts."""
+"""The data of a poker strategy: a class for each real board and hand, and how each class acts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import IO, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
-from abstractions import Game
+from abstractions.catalogue import game_label
 from abstractions.poker.betting.actions import PokerRules
+from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Round, betting_rounds
 from abstractions.poker.chance.deals import joined
 from abstractions.poker.game import PokerGame
 from abstractions.poker.locking import Locking
 from abstractions.support.arrays import Floats, Ints
-from solver.strategy.strategy import Contents, Seat, Selection, Strategy, label
 
 
 @dataclass(frozen=True, eq=False)
-class PokerStrategy(Strategy):
-    """How each player acts in every real situation.
+class PokerBehaviour:
+    """Both players' action probabilities, by class of hands. See `Strategy` for the methods it shares.
 
     Attributes:
         name: the game's name.
@@ -36,7 +36,7 @@ class PokerStrategy(Strategy):
 
     @classmethod
     def of(cls, game: PokerGame, vectors: Sequence[Floats]) -> Self:
-        """See `Strategy.from_weights`."""
+        """Normalises a weight for each of the game's sequences into probabilities."""
         behaviour = [
             [
                 normalised(np.maximum(table, 0, out=table), betting, player)
@@ -55,7 +55,17 @@ class PokerStrategy(Strategy):
         """The smallest exact form of the game on whose classes this strategy is constant."""
         return PokerGame(self.rules, name=self.name, partition=self.classes)
 
-    def weights(self, game: PokerGame, player: int) -> Floats:
+    def mixes(self, place: Place, boards: Ints) -> Floats:
+        """The action probabilities at one decision, with shape (boards, hands, actions).
+
+        `boards` holds row numbers of `Deck.boards(place.stage)`. The entries of a hand that cannot be held
+        are finite but arbitrary.
+        """
+        player, stage = place.decision.player, place.stage
+        by_class = self.behaviour[player][stage][:, place.decision.slots, place.line]
+        return by_class[self.classes[player][stage][boards]]
+
+    def weights_in(self, game: PokerGame, player: int) -> Floats:
         """The probability of each sequence's last action. `game` must not merge this strategy's classes."""
         weights, offsets = np.ones(game.sequences[player]), game.block_offsets[player]
         for number, (_, deal) in enumerate(game.boards(), 1):
@@ -65,8 +75,12 @@ class PokerStrategy(Strategy):
             weights[offsets[number] : offsets[number + 1]] = block.ravel()
         return weights
 
-    def is_of(self, other: Game | Strategy) -> bool:
-        return isinstance(other, PokerGame | PokerStrategy) and other.rules == self.rules
+    def has_same_game(self, other: PokerGame | Self) -> bool:
+        return other.rules == self.rules
+
+    @staticmethod
+    def label_of(subject: "PokerGame | PokerBehaviour") -> str:
+        return game_label(subject.name, subject.rules)
 
     def common_game(self, other: Self) -> PokerGame:
         return PokerGame(self.rules, name=self.name, partition=joined(self.classes, other.classes))
@@ -80,23 +94,6 @@ class PokerStrategy(Strategy):
                     mix[mix < np.minimum(threshold, mix.max(axis=1, keepdims=True))] = 0
                 normalised(table, betting, player)
         return replace(self, behaviour=behaviour, record={})._obeying(Locking(self.rules))
-
-    def response(self, game: PokerGame, seat: Callable[[int], Seat], top: int) -> tuple[Strategy, list[Any]]:
-        from solver.evaluation.poker_response import respond
-
-        return respond(self, game, seat, top)
-
-    def contents(self) -> Contents:
-        from solver.strategy.poker.tables import contents
-
-        return contents(self)
-
-    def writer(self, as_json: bool, part: Selection) -> Callable[[IO[str]], None]:
-        from solver.formats.poker import csv_format, json_format
-        from solver.formats.poker.nodes import Nodes
-
-        nodes = Nodes(self, *part)
-        return lambda file: (json_format if as_json else csv_format).write(file, label(self), nodes)
 
     def _obeying(self, locking: Locking) -> Self:
         """Writes the locks into the behaviour, so that they show even where they are never reached."""
