@@ -7,6 +7,7 @@ module beside it. Those do not import this module, so `Strategy` can construct a
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -18,7 +19,7 @@ from abstractions.support.arrays import Floats
 from abstractions.support.errors import require_type
 from solver.strategy import saddle_file
 from solver.strategy.general import tables as general_tables
-from solver.strategy.general.behaviour import GeneralBehaviour
+from solver.strategy.general.behaviour import GeneralBehaviour, no_source_matrix
 from solver.strategy.poker import tables as poker_tables
 from solver.strategy.poker.behaviour import PokerBehaviour
 
@@ -55,8 +56,28 @@ class Strategy(ABC):
         return Strategy.from_weights(game, [np.ones(size) for size in game.sequences])
 
     def weights(self, game: Game, player: int) -> Floats:
-        """The probability of each sequence's last action, in the order of `game.sequence_labels(player)`."""
-        return self.weights_in(game, player)
+        """The probability of each sequence's last action, in the order of `game.sequence_labels(player)`.
+
+        Refuses a `game` that merges situations in which the player acts differently.
+        """
+        require_game(game)
+        if not isinstance(player, Integral) or player not in (0, 1):
+            raise InputError(f"The player must be 0 or 1, not {player!r}.")
+        if not self.is_of(game):
+            raise InputError(
+                f"The strategy is of {label(self)}, but the game is {label(game)}. "
+                "They must be the same game."
+            )
+        self.require_expressible(game, int(player))
+        return self.weights_in(game, int(player))
+
+    def source_plans(self) -> tuple[Floats, Floats]:
+        """The realisation plans x and y, in the order of the rows and columns of the A that the user gave.
+
+        It is for a game from an `.npz` file or a payoff matrix. If the file has no column for a player's
+        empty sequence, that plan has one more entry, a 1, at its end.
+        """
+        raise no_source_matrix(self.name)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the game, both players' strategies and the record of the solve to a `.saddle` file."""
@@ -79,6 +100,10 @@ class Strategy(ABC):
     @abstractmethod
     def weights_in(self, game: Any, player: int) -> Floats:
         """`weights` without its checks, for a game that came from `game` or `common_game`."""
+
+    @abstractmethod
+    def require_expressible(self, game: Any, player: int) -> None:
+        """Raises if this form of the strategy's game merges situations that `player` plays differently."""
 
     @abstractmethod
     def has_same_game(self, other: Any) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
@@ -21,6 +22,7 @@ from solver.strategy.strategy import PokerStrategy
 COLOURS = {"fold": "blue", "check": "green", "call": "green"}
 WIDTH = len("100.0")
 MOST_ROWS = 15
+SCREEN = 80  # columns
 
 # The kinds of five-card hand, from the best down, and how many different hands each has.
 KINDS = {
@@ -36,7 +38,18 @@ KINDS = {
 }
 
 
+class Section(NamedTuple):
+    """One decision in the table of a spot."""
+
+    heading: tuple[str, str]  # in two parts, between which a line may break
+    share_heading: str
+    actions: Sequence[str]
+    rows: list[tuple[str, float, Floats]]  # a group of hands, its share of the range, and its mean mix
+
+
 class Reply(NamedTuple):
+    """The opponent's decision after one of the first player's actions."""
+
     action: int  # of the opener
     place: Place
 
@@ -80,28 +93,48 @@ def _limit_table(strategy: PokerStrategy, opener: Place, replies: list[Reply]) -
 
 
 def _spot_table(strategy: PokerStrategy, opener: Place, replies: list[Reply]) -> Table:
-    """The opener's range by groups of hands, and then the whole range at each reply."""
-    table, player = output.table("Opening strategy (%)"), opener.decision.player
-    table.show_header = False
-    table.add_column(no_wrap=True)
-    for _ in range(1 + max(len(place.decision.actions) for place in [opener, *dict(replies).values()])):
-        table.add_column(justify="right", overflow="fold")
+    """The roomiest layout of `_spot_sections` that fits in `SCREEN` columns."""
+    sections = _spot_sections(strategy, opener, replies)
+    most, ruler = max(len(section.actions) for section in sections), Console(width=10 * SCREEN)
+    for across, tight in [(most, False), *((across, True) for across in range(most, 0, -1))]:
+        table = _laid_out(sections, across, tight)
+        if ruler.measure(table).maximum <= SCREEN:
+            break
+    return table
 
-    def add(name: str, place: Place, mixes: Floats, presence: Floats, share: float = 1) -> None:
-        table.add_row(
-            f"  {name}", f"{100 * share:.1f}", *map(_share, _actions(place), _mean(mixes, presence))
-        )
 
-    mixes = _mixes(strategy, opener)
+def _spot_sections(strategy: PokerStrategy, opener: Place, replies: list[Reply]) -> list[Section]:
+    """The opener's range by groups of hands, and then the opponent's whole range at each reply."""
+    player, mixes = opener.decision.player, _mixes(strategy, opener)
     presence = _presence(strategy, opener, np.ones(mixes.shape[:2]))
-    table.add_row(f"player {player + 1} opens", "range", *_actions(opener), style="bold")
-    add("all hands", opener, mixes, presence)
-    for name, hands in _groups(strategy.rules.deck, presence).items():
-        add(name, opener, mixes[:, hands], presence[:, hands], presence[:, hands].sum() / presence.sum())
+    rows = [("all hands", 1.0, _mean(mixes, presence))] + [
+        (name, presence[:, hands].sum() / presence.sum(), _mean(mixes[:, hands], presence[:, hands]))
+        for name, hands in _groups(strategy.rules.deck, presence).items()
+    ]
+    sections = [Section((f"player {player + 1}", "opens"), "range", _actions(opener), rows)]
     for action, place in replies:
-        heading = f"player {2 - player} after {opener.decision.actions[action]}"
-        table.add_row(heading, "", *_actions(place), style="bold")
-        add("all hands", place, _mixes(strategy, place), _presence(strategy, place, mixes[:, :, action]))
+        mean = _mean(_mixes(strategy, place), _presence(strategy, place, mixes[:, :, action]))
+        heading = f"player {2 - player} after", opener.decision.actions[action]
+        sections.append(Section(heading, "", _actions(place), [("all hands", 1.0, mean)]))
+    return sections
+
+
+def _laid_out(sections: list[Section], across: int, tight: bool) -> Table:
+    """A section with more than `across` actions continues below. `tight` headings take two lines."""
+    table, gap = output.table("Opening strategy (%)"), "\n" if tight else " "
+    table.show_header = False
+    if tight:
+        table.padding = 0
+    table.add_column(no_wrap=True)
+    for _ in range(1 + across):
+        table.add_column(justify="right", overflow="fold", vertical="bottom")
+    for heading, share_heading, actions, rows in sections:
+        for first in range(0, len(actions), across):
+            part = slice(first, first + across)
+            names = (action.replace(" ", gap) for action in actions[part])
+            table.add_row(gap.join(heading), share_heading, *names, style="bold")
+            for name, share, mean in rows:
+                table.add_row(f"  {name}", f"{100 * share:.1f}", *map(_share, actions[part], mean[part]))
     return table
 
 

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from abstractions import Game
+from abstractions import Game, InputError
 from abstractions.general.game import GeneralGame
 from abstractions.general.layout import inverse
 from abstractions.support.arrays import Floats
-from solver.strategy.general.sets import by_set, normalised, spread
+from solver.strategy.general.sets import by_set, normalised, reaches, spread
 
 ROUNDING = 1e-12  # of the largest entry of A: what two readings of one game may differ by
 
@@ -48,6 +48,23 @@ class GeneralBehaviour:
     def weights_in(self, game: GeneralGame, player: int) -> Floats:
         return self.behaviour[player][game.order[player]]
 
+    def require_expressible(self, game: GeneralGame, player: int) -> None:
+        """A general game has one form only, which merges nothing."""
+
+    def source_plans(self) -> tuple[Floats, Floats]:
+        return self._source_plan(0), self._source_plan(1)
+
+    def _source_plan(self, player: int) -> Floats:
+        sets, mix = self._game.players[player], self.behaviour[player]
+        plan = spread(sets, reaches(sets, mix), 1) * mix
+        if self._game.source in ("matrix", "nfg"):
+            return plan[1:]
+        if self._game.source != "sequence form" or sets.ids is None:
+            raise no_source_matrix(self.name)
+        # `ids` holds each action's column in the file. The one column left over is the empty sequence's.
+        root = np.setdiff1d(np.arange(len(plan)), sets.ids)[0]
+        return plan[np.argsort(np.append(root, sets.ids))]
+
     def has_same_game(self, other: GeneralGame | Self) -> bool:
         """Names and labels do not count, since a file may have been renamed."""
         ours, theirs = self._game, self.game_of(other)
@@ -76,3 +93,11 @@ class GeneralBehaviour:
             for sets, mix in zip(self._game.players, self.behaviour, strict=True)
         ]
         return self.mixing(self._game, kept)
+
+
+def no_source_matrix(name: str) -> InputError:
+    """The refusal of `Strategy.source_plans`."""
+    return InputError(
+        f"source_plans is for a game from an .npz file or a payoff matrix, and {name} is neither. Use "
+        "strategy.weights(game, player)."
+    )

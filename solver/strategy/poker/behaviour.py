@@ -6,14 +6,18 @@ from typing import Any, Self
 
 import numpy as np
 
+from abstractions import InputError
 from abstractions.catalogue import game_label
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Round, betting_rounds
+from abstractions.poker.chance.classes import IMPOSSIBLE
 from abstractions.poker.chance.deals import joined
 from abstractions.poker.game import PokerGame
 from abstractions.poker.locking import Locking
 from abstractions.support.arrays import Floats, Ints
+from abstractions.support.errors import describe
+from solver.strategy.probabilities import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +78,26 @@ class PokerBehaviour:
             block = self.behaviour[player][stage][rows].swapaxes(0, 1)
             weights[offsets[number] : offsets[number + 1]] = block.ravel()
         return weights
+
+    def require_expressible(self, game: PokerGame, player: int) -> None:
+        """Compares probabilities only where a class of `game` spans several classes of this strategy."""
+        deck = self.rules.deck
+        for stage, (ours, table) in enumerate(zip(self.classes[player], self.behaviour[player], strict=True)):
+            theirs = game.deals.class_map(player, stage)
+            cells = np.flatnonzero(theirs != IMPOSSIBLE)  # pairs of a board and a hand
+            ours, theirs = ours.ravel()[cells], theirs.ravel()[cells]
+            example = np.zeros(theirs.max() + 1, ours.dtype)  # one of our classes within each of theirs
+            example[theirs] = ours
+            mixed = np.flatnonzero(ours != example[theirs])
+            pairs = ours[mixed].astype(np.int64) * len(example) + theirs[mixed]
+            for at in mixed[np.unique(pairs, return_index=True)[1]].tolist():
+                if abs(table[ours[at]] - table[example[theirs[at]]]).max(initial=0) > TOLERANCE:
+                    board, hand = divmod(int(cells[at]), len(deck.hands))
+                    where = describe(deck.hand_names[hand], deck.spell(deck.boards(stage)[board]))
+                    raise InputError(
+                        f"Player {player + 1} plays {where} differently from a hand that the abstraction "
+                        f'{game.abstraction} merges with it. Load the game with abstraction="none".'
+                    )
 
     def has_same_game(self, other: PokerGame | Self) -> bool:
         return other.rules == self.rules

@@ -63,3 +63,20 @@ def test_a_spot_shows_whole_ranges_with_card_removal():
     root = analysis.node()
     sets = root.share[[hand[0] == hand[2] and hand[0] in "2479J" for hand in root.hands]].sum()
     assert re.search(rf"three of a kind +{100 * sets:.1f} ", text)
+
+
+@pytest.mark.parametrize(
+    "bets", [[15, 20, 30, 45, 60, 90, 120, "all-in"], [*range(100_000, 1_400_000, 100_000), "all-in"]]
+)
+def test_many_sizes_fit_in_80_columns_with_no_figure_broken(bets):
+    spot = Spot("2c4d7h9sJd", 60, 3 * bets[-2], ["22+,A2s+,KQ", "KK,AK,77"], bets, ["all-in"])
+    strategy = random_strategy(Game(spot), seed=0)
+    console = Console(file=io.StringIO(), width=80)
+    console.print(opening_table(strategy))
+    text, analysis = console.file.getvalue(), solver.analyse(strategy)
+    actions = analysis.node().actions
+    nodes = map(analysis.node, ["", *actions])
+    shown = [float(cell) for line in text.splitlines() if "all hands" in line for cell in line.split()[3:]]
+    assert shown == pytest.approx([100 * x for node in nodes for x in node.share @ node.frequency], abs=0.051)
+    opening = text.partition("player 2")[0].split()
+    assert len(actions) == len(bets) + 1 and all(action.split()[-1] in opening for action in actions)

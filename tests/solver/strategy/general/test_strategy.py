@@ -43,3 +43,33 @@ def test_a_match_needs_the_same_game_under_whatever_name(tmp_path):
         for pair in ((ours, theirs), (theirs, ours)):
             with pytest.raises(InputError, match="two of the same game"):
                 solver.match(*pair)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_source_plans_follow_the_users_own_rows_and_columns(tmp_path, seed):
+    kuhn, random = abstractions.load("kuhn"), np.random.default_rng(seed)
+    rows, columns = map(random.permutation, kuhn.sequences)
+    payoff = kuhn.payoff_matrix().toarray()[np.ix_(rows, columns)]
+    first, second = (each.toarray() for each in kuhn.constraint_matrices())
+    first, second = first[:, rows], second[:, columns]
+    np.savez(tmp_path / "own.npz", A=payoff, E=first, F=second)
+    solver.solve(abstractions.load(tmp_path / "own.npz"), gap=1e-9).strategy.save(tmp_path / "own.saddle")
+    x, y = solver.load_strategy(tmp_path / "own.saddle").source_plans()
+    assert x @ payoff @ y == pytest.approx(-1 / 18, abs=1e-8)
+    for matrix, plan, totals in zip((first, second), (x, y), kuhn.constraint_vectors(), strict=True):
+        assert matrix @ plan == pytest.approx(totals, abs=1e-12)
+
+
+def test_source_plans_of_a_matrix_and_of_a_file_without_the_empty_sequence(tmp_path):
+    payoff = [[4, 0], [1, 2]]
+    x, y = solver.solve(abstractions.load(payoff), gap=1e-9).strategy.source_plans()
+    assert [*x, *y] == pytest.approx([0.2, 0.8, 0.4, 0.6])
+    np.savez(tmp_path / "own.npz", A=payoff, E=[[1, 1]], F=[[1, 1]])
+    x, y = solver.solve(abstractions.load(tmp_path / "own.npz"), gap=1e-9).strategy.source_plans()
+    assert [*x, *y] == pytest.approx([0.2, 0.8, 1, 0.4, 0.6, 1])
+
+
+def test_source_plans_need_a_game_that_came_as_matrices(tmp_path):
+    for game in (abstractions.load("kuhn"), load_text(tmp_path, BLUFF)):
+        with pytest.raises(InputError, match=r"strategy\.weights"):
+            Strategy.uniform(game).source_plans()
