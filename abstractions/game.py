@@ -14,6 +14,9 @@ from abstractions.treeplex import Treeplex
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+PLAYERS = (0, 1)
+Plans = tuple[Floats, Floats]  # a vector over each player's sequences
+
 
 class Game(ABC):
     """What every method needs of a game. Players are numbered 0 and 1.
@@ -24,6 +27,7 @@ class Game(ABC):
         abstraction: its name, with every option spelled out.
         lossy: whether bounds in this game need not hold in the `real` one.
         locked: whether some play is fixed, so that best responses must keep to it.
+        regular: whether its tree is sure to be shallow and its payoffs of like size, as in poker.
         seconds: the time that making it took.
     """
 
@@ -31,6 +35,7 @@ class Game(ABC):
     abstraction: str = "none"
     lossy: bool = False
     locked: bool = False
+    regular: bool = False
     seconds: float = 0.0
 
     def __new__(cls, *arguments: Any, **options: Any) -> "Game":
@@ -80,6 +85,31 @@ class Game(ABC):
     @abstractmethod
     def infoset_labels(self, player: int) -> Iterator[str]:
         """A label for each row of E (player 0) or F (player 1)."""
+
+    @property
+    def centre(self) -> float:
+        """The payoff around which the others lie."""
+        return 0.0
+
+    @property
+    def largest_payoff(self) -> float:
+        """A bound on the absolute value of a payoff, which sets the size of rounding errors."""
+        return self.stakes
+
+    @property
+    def depth(self) -> int:
+        """How many treeplex blocks a line of play can pass through, for both players together."""
+        return sum(len(plex.blocks) for plex in self.treeplexes)
+
+    @property
+    def unsplittable_reason(self) -> str:
+        """Why MPI processes cannot each take some of its subgames. Empty if they can."""
+        return "only poker has boards that do not depend on one another"
+
+    @property
+    def size_advice(self) -> str:
+        """A sentence that tells a user how to make the game need less memory."""
+        return "Try a smaller game or a larger machine."
 
     @property
     def pot(self) -> float | None:

@@ -6,41 +6,41 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from abstractions import Game
-from abstractions.game import require_game
+from abstractions.game import PLAYERS, Plans, require_game
 from abstractions.support.arrays import Floats
 from solver.kernels.passes import treeplex
 from solver.parallel.threads import ThreadPool
-from solver.parallel.trunk import Trunk
+from solver.parallel.trunk import SubgameSums
 from solver.payoffs import products_for
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
 
-PLAYERS = (0, 1)
-Plans = tuple[Floats, Floats]  # a vector over each player's sequences
-
 
 class Problem:
     """Players are 0 and 1, and each maximises its own utility. Vectors have one entry for each sequence.
 
-    With several ranks, `game` is this rank's part. Upward passes and sums then take in the other parts.
+    Under MPI, `game` is the trunk (every round but the last) and this process's subgames. Upward passes and
+    sums then include the subgames of the other processes.
 
     Attributes:
-        owned: by player, the sequences that this rank counts. The leader counts the trunk, so in the order
-            of the ranks they make up the whole game's.
-        whole_sizes: how many that has.
+        owned: by player, the sequences that this process counts in sums. Only the leader counts the trunk,
+            so the processes' slices, in order, make up the whole game's sequences.
+        whole_sizes: by player, the number of sequences in the whole game.
     """
 
     def __init__(self, game: Game, pool: ThreadPool) -> None:
         self.game, self.pool, self.sizes = game, pool, game.sequences
         processes = pool.processes
-        self._trunks = [Trunk(plex, processes) for plex in game.treeplexes] if processes.size > 1 else []
+        self._trunks = (
+            [SubgameSums(plex, processes) for plex in game.treeplexes] if processes.size > 1 else []
+        )
         plexes = [trunk.plex for trunk in self._trunks] or game.treeplexes
         self.owned = [
             slice(0 if processes.leads else self._trunks[p].sequences, self.sizes[p]) for p in PLAYERS
         ]
         self.whole_sizes = [int(processes.total(own.stop - own.start)) for own in self.owned]
-        self.trees, self._rising = zip(*map(treeplex.trees_of, plexes), strict=True)
+        self.trees, self._upward_trees = zip(*map(treeplex.trees_of, plexes), strict=True)
         self._passes = [
             pool.schedule(1.5 * (plex.blocks["stop"] - plex.blocks["start"] + plex.children), plex.levels)
             for plex in plexes
@@ -48,7 +48,7 @@ class Problem:
         self.products = products_for(game)(game, pool)
 
     def utility(self, player: int, plan: Floats, out: Floats | None = None) -> Floats:
-        """What each of `player`'s sequences wins at once against the opponent's `plan`: A y, or -Aᵀ x."""
+        """The payoff at the leaves of each of `player`'s sequences, against `plan`: A y, or -Aᵀ x."""
         out = self._output(player, out)
         self.products.multiply([(player, self._input(1 - player, plan), out)])
         return out
@@ -80,7 +80,7 @@ class Problem:
 
     def up(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
         """Runs a treeplex kernel from the last decisions to the first."""
-        job = self._passes[player], (self._rising[player], *arguments)
+        job = self._passes[player], (self._upward_trees[player], *arguments)
         self.pool.up(kernel, job, join=lambda: self.join([player]))
 
     def down(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
@@ -89,15 +89,15 @@ class Problem:
 
     def up_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
         """`up` for both players at once, each with its own state before the common arguments."""
-        jobs = [(self._passes[p], (self._rising[p], states[p], *arguments)) for p in PLAYERS]
+        jobs = [(self._passes[p], (self._upward_trees[p], states[p], *arguments)) for p in PLAYERS]
         self.pool.up(kernel, *jobs, join=self.join)
 
     def down_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
-        """The same for `down`."""
+        """`down` for both players at once, with arguments as for `up_both`."""
         self.pool.down(kernel, *[(self._passes[p], (self.trees[p], states[p], *arguments)) for p in PLAYERS])
 
     def join(self, players: Sequence[int] = PLAYERS) -> None:
-        """Between the shards and the trunk of an upward pass, adds up what all ranks' shards have left."""
+        """Sums the subgames' values over all MPI processes, before an upward pass goes on into the trunk."""
         for player in players:
             self._trunks[player].join(self.trees[player].roots)
 
@@ -111,7 +111,7 @@ class Problem:
         return self.pool.processes.total(np.sum(vector[self.owned[player]]))
 
     def dot(self, player: int, first: Floats, second: Floats) -> float:
-        """The same for the products of two vectors."""
+        """The dot product of two of a player's vectors, over the whole game."""
         return self.pool.processes.total(float(first[self.owned[player]] @ second[self.owned[player]]))
 
     def gather(self, player: int, vector: Floats) -> Floats:
@@ -126,15 +126,15 @@ class Problem:
         return whole
 
     def copy_trunk(self, player: int, vector: Floats) -> None:
-        """Gives every rank the leader's trunk of a vector."""
+        """Copies the trunk's entries of a vector from the leader to every MPI process."""
         if self._trunks:
-            self.pool.processes.spread(vector[: self._trunks[player].sequences])
+            self.pool.processes.broadcast(vector[: self._trunks[player].sequences])
 
     def _input(self, player: int, vector: Floats) -> Floats:
         return self._output(player, np.ascontiguousarray(vector, np.float64))
 
     def _output(self, player: int, vector: Floats | None) -> Floats:
-        """Kernels check nothing, so a wrong vector must stop here."""
+        """Returns `vector`, or a new one for None. Its shape is checked here because kernels do not."""
         size = self.sizes[player]
         if vector is None:
             return np.empty(size)
@@ -143,6 +143,11 @@ class Problem:
                 f"Player {player} needs {size} contiguous float64s, not {vector.shape} of {vector.dtype}."
             )
         return vector
+
+
+def vector_bytes(game: Game) -> int:
+    """The size of one double for each sequence of both players."""
+    return 8 * sum(game.sequences)
 
 
 def payoff_operator(game: Game) -> "LinearOperator":

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Integral, Real
 
 from abstractions import Game, InputError
+from abstractions.support.checks import require_positive, require_whole
 from solver.parallel.machine import cores
 
 MAX_THREADS = 1024
@@ -45,14 +45,3 @@ def amount(name: str, given: float | str | None, game: Game) -> float | None:
             raise InputError(f"The {name} must be {forms}, not {text[:40]!r}.") from None
     require_positive(name, given)
     return given
-
-
-def require_positive(name: str, value: float | None) -> None:
-    if value is not None and not (isinstance(value, Real) and 0 < value < math.inf):
-        raise InputError(f"The {name} must be a finite number above zero, not {value!r}.")
-
-
-def require_whole(name: str, value: int | None, least: int, most: float) -> None:
-    if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
-        span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-        raise InputError(f"The {name} must be a whole number {span}, not {value!r}.")

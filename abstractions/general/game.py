@@ -69,6 +69,10 @@ class GeneralGame(Game):
         low, high = self.extremes
         return high - low or abs(high) or 1.0
 
+    @property
+    def largest_payoff(self) -> float:
+        return max(map(abs, self.extremes))
+
     @cached_property
     def centre(self) -> float:
         """The median of the leaves' payoffs, or zero where they are not known."""

@@ -32,6 +32,8 @@ class PokerGame(Game):
     number of sequences is built on first use.
     """
 
+    regular = True
+
     def __init__(
         self,
         rules: PokerRules,
@@ -73,6 +75,28 @@ class PokerGame(Game):
     @property
     def dead_money(self) -> float | None:
         return None if isinstance(self.rules, Rules) else self.pot
+
+    @property
+    def depth(self) -> int:
+        return 2 * len(self.rounds)
+
+    @property
+    def unsplittable_reason(self) -> str:
+        if len(self.rounds) == 1:
+            return "it has one round, and processes share out the boards of a later one"
+        return f"the buckets of {self.abstraction} tie its boards together" if self.lossy else ""
+
+    @property
+    def size_advice(self) -> str:
+        if self.dead_money is not None:
+            return "Try fewer sizes of bets and raises, a cap, or narrower ranges."
+        if self.lossy:
+            return (
+                "Try fewer buckets, fewer ranks or a lower cap: the real game is needed for the certificate."
+            )
+        if self.abstraction in ("none", "suits"):
+            return "Try --abstraction lossless, fewer ranks or a lower cap."
+        return "Try fewer ranks or a lower cap."
 
     def boards(self) -> Iterator[tuple[Round, Deal]]:
         """Every deal with its betting round, in the order of the blocks after the first."""

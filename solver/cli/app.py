@@ -2,7 +2,9 @@
 
 import io
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import metadata
 from typing import Annotated, Any
 
@@ -23,6 +25,7 @@ from solver.cli.commands.solve import solve
 from solver.cli.display import output
 from solver.cli.exits import Exit, interrupted
 from solver.cli.mpi import on_every_process
+from solver.errors import InternalError
 from solver.parallel.launcher import launch
 
 
@@ -69,13 +72,32 @@ def run(arguments: Sequence[str] | None) -> int:
     return _run(arguments)
 
 
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Shows each distinct warning once, as one line without Python's file name and source line."""
+    shown = set()
+
+    def show(message: Warning | str, *_: Any, **__: Any) -> None:
+        if (text := " ".join(str(message).splitlines())) not in shown:
+            shown.add(text)
+            output.say(f"Warning: {text}")
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
+
+
 def _run(arguments: Sequence[str] | None) -> int:
     try:
-        app(arguments, prog_name="saddle")
+        with _plain_warnings():
+            app(arguments, prog_name="saddle")
     except SystemExit as stop:  # Typer always ends this way
         return int(stop.code or 0)
     except (InputError, OSError) as error:
         output.complain(str(error))
+    except InternalError as error:
+        output.complain(str(error))
+        return Exit.FAULT
     except MemoryError:
         output.complain("The memory ran out. Close other programs, or try a smaller game.")
     return Exit.REFUSED

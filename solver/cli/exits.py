@@ -3,11 +3,14 @@
 import sys
 from enum import IntEnum
 
+from solver.errors import FAULT_EXIT_CODE
+
 
 class Exit(IntEnum):
     DONE = 0
     REFUSED = 2
     SHORT_OF_TARGET = 3
+    FAULT = FAULT_EXIT_CODE
     INTERRUPTED = 130
 
 

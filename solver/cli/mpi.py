@@ -1,4 +1,4 @@
-"""`saddle solve` under a launcher: every rank runs the command, and the leader speaks for all."""
+"""`saddle solve` under a launcher: every MPI process runs the command, and only the first prints."""
 
 import io
 import time
@@ -10,12 +10,12 @@ from solver.cli.display import output
 from solver.cli.exits import Exit
 from solver.parallel.launcher import Launch, world
 
-HEAD_START = 2  # seconds for the leader to speak, since some launchers kill all ranks when one exits
+HEAD_START = 2  # seconds for the leader to print, since some launchers kill all processes when one exits
 
 
 def on_every_process(launch: Launch, command: Callable[[], int]) -> int:
-    """Runs a command, and gives every rank the leader's exit code."""
-    from solver.parallel.processes import processes_of
+    """Runs a command, and gives every process the leader's exit code."""
+    from solver.parallel.communicator import processes_of
 
     with ExitStack() as stack:
         if launch.rank:

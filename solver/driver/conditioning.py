@@ -1,7 +1,8 @@
-"""Stand-ins on which the methods work where a game's payoffs are extreme. Certificates use the real one."""
+"""Rescaled copies of a game with extreme payoffs, for the methods. Certificates use the game itself."""
 
 import math
 from collections.abc import Iterator
+from functools import singledispatch
 
 import numpy as np
 
@@ -13,18 +14,21 @@ from solver.problem import Plans
 LARGEST_SCALE = 2.0**40  # of the stakes and their inverse; the methods take fourth powers
 LARGEST_OFFSET = 16  # units from zero to the centre
 CAP = 100  # units from the centre, for the huge payoffs of a lopsided game
-TRACE = 1e-4  # of the largest weight
+NEGLIGIBLE = 1e-4  # of the largest weight
 
 
-def stand_ins(game: Game) -> Iterator[tuple[Game, float]]:
+@singledispatch
+def conditioned_games(game: Game) -> Iterator[tuple[Game, float]]:
     """Games with the same sequences, to be tried in turn, and the numbers by which their payoffs are divided.
 
     The last has the game's own equilibria. Huge payoffs often only forbid some moves, and drown the rest in
     rounding, so a lopsided game is first tried with them capped.
     """
-    if not isinstance(game, GeneralGame):
-        yield game, 1.0
-        return
+    yield game, 1.0
+
+
+@conditioned_games.register
+def _conditioned_general_games(game: GeneralGame) -> Iterator[tuple[Game, float]]:
     if is_lopsided(game) and (game.tree is not None or game.table() is not None):
         yield _centred(game, CAP * game.unit, game.unit), game.unit
     scale = 2.0 ** math.floor(math.log2(game.stakes))
@@ -41,16 +45,17 @@ def stand_ins(game: Game) -> Iterator[tuple[Game, float]]:
 
 def is_lopsided(game: Game) -> bool:
     """Whether a few payoffs dwarf the rest."""
-    return isinstance(game, GeneralGame) and game.stakes > ORDINARY_STAKES * game.unit
+    return not game.regular and game.stakes > ORDINARY_STAKES * game.unit
 
 
 def purified(weights: Plans) -> Plans:
-    """Without traces of actions. Beside a huge payoff, a trace can cost more than all the rest."""
-    x, y = (np.where(each < TRACE * each.max(), 0.0, each) for each in weights)
+    """Sets tiny weights to zero. A tiny chance of a huge loss can outweigh the rest of the game."""
+    x, y = (np.where(each < NEGLIGIBLE * each.max(), 0.0, each) for each in weights)
     return x, y
 
 
 def _centred(game: GeneralGame, cap: float, scale: float) -> GeneralGame:
+    """A copy whose payoffs are measured from the centre, clipped at `cap` and divided by `scale`."""
     from abstractions.general.from_tree import tree_game  # which imports SciPy
 
     payoffs = np.asarray(game.table()) if game.tree is None else game.tree.payoff

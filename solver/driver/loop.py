@@ -8,12 +8,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from abstractions import Game, InputError
-from solver.driver.checkpoint.state import Saved, Writer, sorted_out
+from solver.driver.checkpoint.state import CheckpointWriter, LoadedCheckpoint, numbers_and_vectors
 from solver.driver.choice import Choice
-from solver.driver.conditioning import is_lopsided, purified, stand_ins
+from solver.driver.conditioning import conditioned_games, is_lopsided, purified
 from solver.driver.result import Point, Status
 from solver.driver.watch import Interrupt, Stopwatch
-from solver.evaluation.certificate import Incumbents, resolution
+from solver.evaluation.certificate import BestPlans, resolution
 from solver.methods.base import Stalled, State
 from solver.problem import Problem
 from solver.settings import Settings
@@ -29,10 +29,11 @@ class Progress(NamedTuple):
 
 
 class SolveLoop:
-    """A checkpoint holds only what a run without the stop would also have made.
+    """Steps a method, certifies its plans at intervals, writes checkpoints, and decides when to stop.
 
-    So it is written before a certificate that only the stop calls for, and after one that was due. A resumed
-    run repeats the latter, which changes nothing but lets it judge a new target.
+    A resumed solve must match one that never stopped. So if a stop forces an extra certificate, the
+    checkpoint is written before it. If the certificate was due anyway, the checkpoint is written after it;
+    the resumed solve then repeats it, which changes nothing but compares the gap with any new target.
     """
 
     def __init__(
@@ -42,29 +43,31 @@ class SolveLoop:
         settings: Settings,
         watch: Stopwatch,
         report: Callable[[Progress], None],
-        writer: Writer | None,
+        writer: CheckpointWriter | None,
     ) -> None:
         self.iteration, self._problem = 0, problem
-        self.incumbents = Incumbents(problem)
+        self.best = BestPlans(problem)
         self.history: list[Point] = []
         self._choice, self._settings, self._watch, self._report = choice, settings, watch, report
         self._resolution = resolution(problem.game)
         self._lopsided = is_lopsided(problem.game)
         self._last_gain = NO_GAIN
-        self._stand_in, self._earlier = 0, 0.0  # and the seconds before the checkpoint
-        self._due, self._stalled = 0, False  # the next certificate, and whether the method has given up
+        self._conditioned = 0  # which of the conditioned games the method is working on
+        self._earlier = 0.0  # the seconds spent before the checkpoint that was resumed
+        self._due = 0  # the iteration of the next certificate
+        self._stalled = False  # whether the method has given up
         self._writer, self._write_due = writer, False
 
     @property
     def seconds(self) -> float:
         return self._earlier + self._watch.seconds
 
-    def solve(self, interrupt: Interrupt, saved: Saved | None) -> Status:
-        """Runs the method on the game's stand-ins, for as long as it stalls."""
+    def solve(self, interrupt: Interrupt, saved: LoadedCheckpoint | None) -> Status:
+        """Runs the method on each of the conditioned games in turn, until it does not stall."""
         problem, settings = self._problem, self._settings
         first = saved.number("run/stand_in", 0) if saved else 0
         status: Status = "stalled"
-        for number, (game, scale) in enumerate(stand_ins(problem.game)):
+        for number, (game, scale) in enumerate(conditioned_games(problem.game)):
             if number < first:
                 continue
             working = problem if game is problem.game else Problem(game, problem.pool)
@@ -72,12 +75,12 @@ class SolveLoop:
             left = settings.time_limit and max(settings.time_limit - self._watch.seconds, 1e-3)
             given = dataclasses.replace(settings, gap=gap, time_limit=left)
             state = interrupt.breakable(partial(self._choice.method.start, working, given))
-            self._stand_in, self._due, self._stalled = number, 0, False
-            self._last_gain = self._last_gain._replace(iteration=self.iteration + _descent(game))
+            self._conditioned, self._due, self._stalled = number, 0, False
+            self._last_gain = self._last_gain._replace(iteration=self.iteration + _grace_iterations(game))
             if saved and number == first:
-                saved.restore(problem, self._holders(state))
+                saved.restore(problem, self._states(state))
             elif self._writer:  # a state that cannot be saved is refused now, not after the work
-                sorted_out(problem, self._holders(state))
+                numbers_and_vectors(problem, self._states(state))
             if (status := self._iterate(state, interrupt)) != "stalled":
                 break
             del state  # before the next one is made
@@ -89,7 +92,7 @@ class SolveLoop:
         return {
             "iteration": self.iteration,
             "seconds": self.seconds,
-            "stand_in": self._stand_in,
+            "stand_in": self._conditioned,
             "due": self._due,
             "stalled": self._stalled,
             "last_gain": self._last_gain,
@@ -121,15 +124,15 @@ class SolveLoop:
                 stop = self._stop(interrupt)
             except Stalled:
                 stop, self._stalled = "stalled", True
-            except KeyboardInterrupt:  # what the step left half done is no checkpoint, but still a strategy
+            except KeyboardInterrupt:  # a half-done step can be certified, but not resumed
                 stop, self._writer = "interrupted", None
 
     def _stop(self, interrupt: Interrupt) -> Status | None:
-        """Clocks and signals differ between ranks, so here they agree."""
+        """The limit or signal that ends the solve now, if any. One MPI process's stops them all."""
         settings = self._settings
         late = settings.time_limit is not None and self._watch.seconds >= settings.time_limit
         flags = interrupt.pressed, late, self._writer is not None and self._writer.due
-        pressed, overdue, write_due = self._problem.pool.processes.most(flags)
+        pressed, overdue, write_due = self._problem.pool.processes.maximum(flags)
         self._write_due = bool(write_due)
         if pressed:
             return "interrupted"
@@ -139,25 +142,26 @@ class SolveLoop:
 
     def _save(self, state: State, stop: Status | None) -> None:
         if self._writer:
-            self._writer.write(self._problem, self._holders(state), self.iteration)
-        if stop not in (None, "stalled"):  # whatever follows is only because of the stop
+            self._writer.write(self._problem, self._states(state), self.iteration)
+        if stop not in (None, "stalled"):  # the extra certificate must not reach the checkpoint
             self._writer = None
 
-    def _holders(self, state: Any) -> dict[str, Any]:
-        return {"run": self, "best": self.incumbents, "method": state}
+    def _states(self, state: Any) -> dict[str, Any]:
+        return {"run": self, "best": self.best, "method": state}
 
     def _certify(self, state: State) -> Status | None:
-        self.incumbents.offer(state.plans())
+        """Adds a point to the history, and returns a status if the solve has converged or stalled."""
+        self.best.offer(state.plans())
         if self._lopsided:
-            self.incumbents.offer(purified(state.plans()))
-        point = Point(self.iteration, self.seconds, self.incumbents.lower, self.incumbents.upper)
+            self.best.offer(purified(state.plans()))
+        point = Point(self.iteration, self.seconds, self.best.lower, self.best.upper)
         if self.history and self.history[-1].iteration == point.iteration:
             self.history.pop()
         self.history.append(point)
         self._report(Progress(self._choice, self.history))
 
         target = self._choice.target
-        rounding = self._resolution if target >= self._resolution else self.incumbents.rounding()
+        rounding = self._resolution if target >= self._resolution else self.best.rounding()
         reachable = target >= rounding
         if point.gap <= max(target, rounding):
             return "converged" if reachable else "stalled"
@@ -168,6 +172,6 @@ class SolveLoop:
         return "stalled" if point.iteration - self._last_gain.iteration >= patience else None
 
 
-def _descent(game: Game) -> int:
-    """The iterations in which a method may show no gain, as it comes down from huge payoffs to usual ones."""
+def _grace_iterations(game: Game) -> int:
+    """Extra iterations before a stall is declared, which a method needs to get past huge payoffs."""
     return round(2 * (math.log(game.stakes) - math.log(game.unit))) if is_lopsided(game) else 0

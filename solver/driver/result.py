@@ -19,6 +19,7 @@ class Point(NamedTuple):
 
     @property
     def gap(self) -> float:
+        """Never negative. Bounds that cross by more than rounding raise an error before they get here."""
         return max(self.upper - self.lower, 0.0)
 
 
@@ -34,10 +35,10 @@ class Result(Certificate):
         seconds: the solve alone, with its certificates.
         build_seconds: making the game's tables.
         compile_seconds: compiling kernels, or loading them from the cache.
-        strategy: with several ranks, None on all but rank 0.
+        strategy: under MPI, None in all processes but the first.
         checkpoint_iteration: that of the last checkpoint which this solve wrote, or None.
-        ranks: how many processes shared the solve.
-        exchanged_bytes: what each of them put into sums over all.
+        ranks: how many MPI processes shared the solve.
+        exchanged_bytes: the bytes that each of them sent to be summed.
     """
 
     game: str

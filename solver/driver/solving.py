@@ -1,4 +1,4 @@
-"""A solve from end to end: its arguments, the choice of method, the run and the result."""
+"""A solve from end to end: its arguments, the choice of method, the loop and the result."""
 
 import dataclasses
 import time
@@ -10,17 +10,25 @@ from abstractions import Game, InputError
 from abstractions.game import require_game
 from abstractions.support.files import FilePath
 from solver.driver.checkpoint.identity import game_record, method_record
-from solver.driver.checkpoint.state import Saved, Writer, check_options, require_resumable, set_aside
+from solver.driver.checkpoint.lock import exclusive_use
+from solver.driver.checkpoint.state import (
+    CheckpointWriter,
+    LoadedCheckpoint,
+    check_options,
+    keep_old_file,
+    require_resumable,
+)
 from solver.driver.choice import Choice, choose, given_method
 from solver.driver.loop import Progress, SolveLoop
 from solver.driver.result import Result
-from solver.driver.splitting import own_part, require_alike
+from solver.driver.splitting import local_game, require_alike
 from solver.driver.watch import deferred_interrupt, stopwatch
 from solver.evaluation.bounds import certify
 from solver.methods import options_of
 from solver.methods.base import Method
+from solver.parallel.communicator import processes_of
 from solver.parallel.machine import parse_bytes
-from solver.parallel.processes import Processes, processes_of
+from solver.parallel.processes import Processes
 from solver.parallel.threads import ThreadPool
 from solver.problem import PLAYERS, Problem
 from solver.settings import Settings, amount
@@ -52,11 +60,11 @@ def solve(
     `status` says why. Bad arguments, and a solve that would not fit in memory, raise `InputError`.
 
     The file `checkpoint` is written every `checkpoint_every` seconds, at any stop and on SIGTERM, and
-    `resume` goes on from such a file. The ranks of `comm`, an mpi4py communicator, share one solve. Each
-    gets the figures, but only rank 0 gets the strategy and the calls to `progress`.
+    `resume` goes on from such a file. The processes of `comm`, an mpi4py communicator, share one solve. Each
+    gets the figures, but only the first gets the strategy and the calls to `progress`.
     """
     with processes_of(comm) as processes, ExitStack() as stack:
-        with processes.together():
+        with processes.sharing_errors():
             require_game(game)
             if progress is not None and not callable(progress):
                 raise InputError(f"progress must be a function of one argument, not {progress!r}.")
@@ -66,10 +74,12 @@ def solve(
             given = given_method(method)
             if given and (checkpoint is not None or resume is not None):
                 require_resumable(given)
+            if checkpoint is not None and processes.leads:
+                stack.enter_context(exclusive_use(checkpoint))
         if processes.size > 1:
             require_alike(processes, _job(game, given, settings, checkpoint is not None, resume is not None))
             settings = dataclasses.replace(settings, threads=threads or processes.cores())
-        saved = None if resume is None else Saved(resume, stack, game, method, processes)
+        saved = None if resume is None else LoadedCheckpoint(resume, stack, game, method, processes)
         if saved:
             method, settings = saved.method, dataclasses.replace(settings, gap=settings.gap or saved.gap)
         # With a checkpoint, the time limit is that of one run in several.
@@ -80,10 +90,10 @@ def solve(
             choice = dataclasses.replace(choice, resumed=resumed)
         writer = None
         if checkpoint is not None:
-            with processes.together():
+            with processes.sharing_errors():
                 if processes.leads:
-                    set_aside(checkpoint, resume)
-            writer = Writer(checkpoint, checkpoint_every, game, choice.method, settings.gap)
+                    keep_old_file(checkpoint, resume)
+            writer = CheckpointWriter(checkpoint, checkpoint_every, game, choice.method, settings.gap)
         report = progress if progress and processes.leads else lambda _: None
         report(Progress(choice, ()))
         choice.method.prepare()
@@ -98,7 +108,7 @@ def _gap(game: Game, gap: float | str | None, exploitability: float | str | None
 
 
 def _job(game: Game, method: Method | None, settings: Settings, *files: bool) -> dict[str, Any]:
-    """What ranks must have in common, or they would part ways."""
+    """The arguments that must be the same in all MPI processes."""
     return {
         "game": game_record(game) | {"name": ""},
         "method": method and method_record(method),
@@ -114,20 +124,20 @@ def _result(
     settings: Settings,
     processes: Processes,
     report: Callable[[Progress], None],
-    writer: Writer | None,
-    saved: Saved | None,
+    writer: CheckpointWriter | None,
+    saved: LoadedCheckpoint | None,
 ) -> Result:
-    # A rank that broke off a step would leave the others waiting in it.
+    # An MPI process that broke off a step would leave the others waiting in it.
     signals = deferred_interrupt(terminable=writer is not None, breaks=processes.size == 1)
     with ThreadPool(settings.thread_count, processes) as pool, signals as interrupt:
         began = time.perf_counter()
-        problem = Problem(own_part(game, choice.method, processes), pool)
+        problem = Problem(local_game(game, choice.method, processes), pool)
         building = time.perf_counter() - began
         with stopwatch() as watch:
-            run = SolveLoop(problem, choice, settings, watch, report, writer)
-            status = run.solve(interrupt, saved)
-            certificate, seconds = run.incumbents.certificate(), run.seconds
-        plans = [problem.gather(player, run.incumbents.plans[player]) for player in PLAYERS]
+            loop = SolveLoop(problem, choice, settings, watch, report, writer)
+            status = loop.solve(interrupt, saved)
+            certificate, seconds = loop.best.certificate(), loop.seconds
+        plans = [problem.gather(player, loop.best.plans[player]) for player in PLAYERS]
         strategy = Strategy.from_weights(game, plans) if processes.leads else cast(Strategy, None)
         real = certify(Problem(game.real, pool), strategy) if game.lossy else certificate
         result = Result(
@@ -140,11 +150,11 @@ def _result(
             status=status,
             target=choice.target,
             reason=choice.reason,
-            iterations=run.iteration,
+            iterations=loop.iteration,
             seconds=seconds,
             build_seconds=game.seconds + building,
             compile_seconds=watch.compiling,
-            history=tuple(run.history),
+            history=tuple(loop.history),
             strategy=strategy,
             checkpoint_iteration=processes.gather_all(writer.iteration if writer else None)[0],
             ranks=processes.size,

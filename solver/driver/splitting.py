@@ -1,6 +1,6 @@
-"""Which solves can be split over ranks, and the part of the game that each rank takes."""
+"""Which solves can be split over MPI processes, and which subgames each process takes."""
 
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -9,6 +9,7 @@ from llvmlite.binding import get_host_cpu_name
 from abstractions import Game, InputError
 from abstractions.poker.game import PokerGame
 from abstractions.poker.partial_game import PartialGame, cuts
+from abstractions.support.arrays import Floats
 from solver.kernels.simd.lanes import WIDTH
 from solver.methods.base import Method
 from solver.parallel.launcher import SWITCH
@@ -19,50 +20,44 @@ ONE_PROCESS = "Solve it in one process, without mpiexec."
 
 def require_splittable(game: Game, method: Method | None = None) -> None:
     """Refuses a game that no method can split, or that `method` cannot."""
-    how = ""
-    if not isinstance(game, PokerGame):
-        reason = f"only poker has boards that do not depend on one another. {ONE_PROCESS}"
-    elif len(game.rounds) == 1:
-        reason = f"it has one round, and ranks share out the boards of a later one. {ONE_PROCESS}"
-    elif game.lossy:
-        reason = f"the buckets of {game.abstraction} tie its boards together. {ONE_PROCESS}"
-    elif method is not None and not method.splits(game):
-        how = " by this method"
-        reason = f"the method {method.name} needs all of it in one process. Try --method dcfr."
-    else:
-        return
-    raise InputError(f"{game.name} cannot be split over ranks{how}: {reason}")
+    if reason := game.unsplittable_reason:
+        raise InputError(f"{game.name} cannot be split over MPI processes: {reason}. {ONE_PROCESS}")
+    if method is not None and not method.supports_mpi(game):
+        raise InputError(
+            f"{game.name} cannot be split over MPI processes by this method: the method {method.name} "
+            "needs all of it in one process. Try --method dcfr."
+        )
 
 
 def require_alike(processes: Processes, job: dict[str, Any]) -> None:
-    """Refuses ranks that were given different jobs, or that would round the trunk differently."""
+    """Refuses processes that were given different jobs, or that would round the trunk differently."""
     compiler = {"processor": [get_host_cpu_name(), WIDTH], "release of Numba": numba.__version__}
     jobs = processes.gather_all(job | compiler)
-    with processes.together():
+    with processes.sharing_errors():
         for key, value in jobs[processes.rank].items():
             if value != jobs[0][key]:
                 raise InputError(
-                    f"Ranks 0 and {processes.rank} differ in the {key}, but must share one solve on like "
-                    f"machines. For a separate solve on each rank, set {SWITCH}=0, or leave out `comm`."
+                    f"Processes 0 and {processes.rank} differ in the {key}, but must share one solve on like "
+                    f"machines. For a separate solve in each, set {SWITCH}=0, or leave out `comm`."
                 )
 
 
-def own_part(game: Game, method: Method, processes: Processes) -> Game:
-    """The trunk and a run of shards with this rank's share of the work. A lone rank has the game itself."""
+def local_game(game: Game, method: Method, processes: Processes) -> Game:
+    """The trunk and this process's share of the subgames. A lone process has the whole game."""
     if processes.size == 1:
         return game
-    assert isinstance(game, PokerGame)
-    classes = np.array([sum(deal.counts) for deal in game.deals.rounds[-1]], np.float64)
-    return PartialGame(
-        game, *cuts(classes**method.growth, processes.size)[processes.rank : processes.rank + 2]
-    )
+    edges = cuts(_subgame_classes(game) ** method.growth, processes.size)
+    return PartialGame(cast(PokerGame, game), edges[processes.rank], edges[processes.rank + 1])
 
 
-def layout(game: Game, processes: Processes, threads: int) -> str:
-    """What the ranks will do, in a sentence."""
-    assert isinstance(game, PokerGame)
-    shards = len(game.deals.rounds[-1])
-    note = f", so {processes.size - shards} will be idle" if processes.size > shards else ""
-    return (
-        f"Ranks: {processes.size} of {threads} thread{'s' * (threads > 1)} each, for {shards:,} shards{note}."
-    )
+def describe_split(game: Game, processes: Processes, threads: int) -> str:
+    """A sentence that says how the processes share the work."""
+    subgames = len(_subgame_classes(game))
+    note = f", so {processes.size - subgames} will be idle" if processes.size > subgames else ""
+    each = f"{threads} thread{'s' * (threads > 1)} each"
+    return f"MPI processes: {processes.size} of {each}, for {subgames:,} subgames{note}."
+
+
+def _subgame_classes(game: Game) -> Floats:
+    """Both players' hand classes on each board of the last round, in a game that can be split."""
+    return np.array([sum(deal.counts) for deal in cast(PokerGame, game).deals.rounds[-1]], np.float64)

@@ -51,7 +51,7 @@ class Interrupt:
         self._breaks = breaks
 
     def breakable(self, work: Callable[[], T]) -> T:
-        """Does work that a second Ctrl-C may break off. Elsewhere that would lose the result."""
+        """Calls `work`, and lets a second Ctrl-C raise `KeyboardInterrupt` during that call only."""
         self._breakable = self._breaks
         try:
             return work()

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from abstractions import Game
 from abstractions.support.arrays import Floats
-from solver.evaluation.certificate import Certificate, Incumbents
+from solver.evaluation.certificate import BestPlans, Certificate
 from solver.evaluation.footprint import game_bytes
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.parallel.threads import ThreadPool
@@ -13,7 +13,7 @@ from solver.problem import Problem
 from solver.settings import Settings
 from solver.strategy.strategy import Strategy, require_strategy
 
-VECTORS = Incumbents.VECTORS + 1.5  # at the peak: those, the strategy's weights, and working space
+VECTORS = BestPlans.VECTORS + 1.5  # at the peak: those, the strategy's weights, and working space
 
 
 def evaluate(strategy: Strategy, *, threads: int | None = None) -> Certificate:
@@ -25,7 +25,7 @@ def evaluate(strategy: Strategy, *, threads: int | None = None) -> Certificate:
 
 def certify(problem: Problem, strategy: Strategy) -> Certificate:
     """The problem's game must be exact, and must not merge the strategy's classes."""
-    incumbents = Incumbents(problem)
+    incumbents = BestPlans(problem)
     incumbents.offer((strategy.weights_in(problem.game, 0), strategy.weights_in(problem.game, 1)))
     return incumbents.certificate()
 

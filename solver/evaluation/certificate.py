@@ -10,29 +10,27 @@ from typing import Any
 import numpy as np
 
 from abstractions import Game, InputError
-from abstractions.general.game import GeneralGame
 from abstractions.support.arrays import Floats
+from solver.errors import InternalError
 from solver.problem import PLAYERS, Plans, Problem
 
 RESOLUTION = 64 * sys.float_info.epsilon  # of the stakes: a smaller gap is lost in rounding
-LEEWAY = 1000  # resolutions between two reckonings of one bound; ample, since a refusal costs a whole run
+LEEWAY = 1000  # resolutions by which two computations of one figure may differ; generous, as more is an error
 
 
 def resolution(game: Game) -> float:
     """The gap that rounding may hide, whatever the strategies."""
-    return _precision(game) * (max(map(abs, game.extremes)) if isinstance(game, GeneralGame) else game.stakes)
+    return _precision(game) * game.largest_payoff
 
 
 def least_target(game: Game) -> float:
     """The finest default target: well above the rounding of a constant that is added to every payoff."""
-    return 4 * _precision(game) * abs(game.centre) if isinstance(game, GeneralGame) else 0.0
+    return 4 * _precision(game) * abs(game.centre)
 
 
 def _precision(game: Game) -> float:
-    """Errors add up along a line of play, which in a general game may be very long."""
-    if not isinstance(game, GeneralGame):
-        return RESOLUTION
-    return max(RESOLUTION, sys.float_info.epsilon * sum(len(plex.blocks) for plex in game.treeplexes))
+    """The relative error of a best response's value. Errors add up along a line of play."""
+    return max(RESOLUTION, sys.float_info.epsilon * game.depth)
 
 
 @dataclass(frozen=True)
@@ -78,8 +76,12 @@ class Certificate:
         }
 
 
-class Incumbents:
-    """The best plan so far for each player, kept apart since one's bound does not depend on the other."""
+class BestPlans:
+    """Holds each player's least exploitable plan so far, and the bounds that the two prove.
+
+    The plans may come from different iterations, since each bound depends on one player's plan alone.
+    Bounds that cross by more than rounding raise `InternalError`.
+    """
 
     VECTORS = 3  # for each player
 
@@ -106,42 +108,54 @@ class Incumbents:
         return {"plan": self.plans, "concedes": tuple(self._concedes)}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
-        """A file proves nothing, so its bounds must agree with best responses to its plans."""
+        """Takes the bounds from a checkpoint, after checking them by best responses to its plans."""
         problem, self._concedes = self._problem, list(saved["concedes"])
         slack, proved = LEEWAY * resolution(problem.game), True
         for player in PLAYERS:
-            proved &= abs(self._judge(player, self._best[player]) - self._concedes[player]) <= slack
+            proved &= abs(self._concession(player, self._best[player]) - self._concedes[player]) <= slack
             self._trial[player] -= self._best[player]
             proved &= problem.dot(player, self._trial[player], self._trial[player]) < RESOLUTION
-        with problem.pool.processes.together():
+        with problem.pool.processes.sharing_errors():
             if not proved:
                 raise InputError("The checkpoint's plans do not have the bounds it states. Solve afresh.")
 
     def offer(self, weights: Plans) -> None:
-        """Makes exact plans of `weights`, and keeps each one that concedes less to a best response."""
+        """Normalises `weights` into plans, and keeps each that is less exploitable than the best so far."""
         problem = self._problem
         for player in PLAYERS:
             if not math.isfinite(problem.sum(player, weights[player])):  # a response could avoid a NaN
                 if self._concedes[player] == math.inf:
                     raise ValueError(f"The first weights offered for player {player} are not finite.")
                 continue
-            if (concedes := self._judge(player, weights[player])) < self._concedes[player]:
+            if (concedes := self._concession(player, weights[player])) < self._concedes[player]:
                 self._concedes[player] = concedes
                 self._best[player], self._trial[player] = self._trial[player], self._best[player]
+            elif self._concedes[player] == math.inf:
+                raise InternalError(f"A best response to player {player + 1} has the value {concedes}.")
+        self._require_ordered("lower bound", self.lower, "upper bound", self.upper)
 
-    def _judge(self, player: int, weights: Floats) -> float:
-        """Makes the trial plan of `weights`, and finds what it concedes."""
+    def _require_ordered(self, low_name: str, low: float, high_name: str, high: float) -> None:
+        """Fails unless `low` is at most `high`, apart from rounding. NaN fails too."""
+        if not low - high <= LEEWAY * resolution(self._problem.game) + sys.float_info.min:
+            raise InternalError(
+                f"In {self._problem.game.name} the {low_name}, {low:.12g}, exceeds the {high_name}, "
+                f"{high:.12g}, which is impossible."
+            )
+
+    def _concession(self, player: int, weights: Floats) -> float:
+        """Normalises `weights` into the trial plan, and returns what a best response wins against it."""
         problem = self._problem
         plan = problem.normalise(player, weights, self._trial[player])
         return problem.best_response(1 - player, problem.utility(1 - player, plan, self._utility[1 - player]))
 
     def rounding(self) -> float:
-        """The gap that rounding may hide in these plans: in a general game, only from payoffs in play.
+        """The gap that rounding may hide in these plans.
 
-        It is what the best responses would gain if every term of their utilities erred upward.
+        Where payoffs may differ hugely in size, only those that are reached should count. The result is then
+        what the best responses would gain if every term of their utilities were rounded upward.
         """
         problem = self._problem
-        if not isinstance(problem.game, GeneralGame):
+        if problem.game.regular:
             return resolution(problem.game)
         hidden = 0.0
         for player in PLAYERS:
@@ -159,5 +173,7 @@ class Incumbents:
     def certificate(self) -> Certificate:
         x, y = self.plans
         value = self._problem.dot(0, x, self._problem.utility(0, y, self._utility[0]))
-        # The value lies between the bounds. Where rounding says otherwise, they give way.
+        self._require_ordered("lower bound", self.lower, "value", value)
+        self._require_ordered("value", value, "upper bound", self.upper)
+        # Rounding may still leave the value just outside the bounds. They are then widened to include it.
         return Certificate(value, min(self.lower, value), max(self.upper, value), judged=self._problem.game)

@@ -1,15 +1,10 @@
 """The memory that work on a game needs, whatever the method."""
 
 from abstractions import Game
-from abstractions.poker.partial_game import PartialGame
-from solver.evaluation.certificate import Incumbents
+from solver.evaluation.certificate import BestPlans
 from solver.parallel.machine import INTERPRETER_BYTES
 from solver.payoffs import products_for
-
-
-def vector_bytes(game: Game) -> int:
-    """One double for each sequence of both players."""
-    return 8 * sum(game.sequences)
+from solver.problem import vector_bytes
 
 
 def footprint(game: Game) -> int:
@@ -18,7 +13,7 @@ def footprint(game: Game) -> int:
     A strategy from a lossy abstraction is certified in the real game, which takes all that again.
     """
     games = (game, game.real) if game.lossy else (game,)
-    return INTERPRETER_BYTES + sum(game_bytes(each, Incumbents.VECTORS + 1) for each in games)
+    return INTERPRETER_BYTES + sum(game_bytes(each, BestPlans.VECTORS + 1) for each in games)
 
 
 def game_bytes(game: Game, vectors: float) -> int:
@@ -26,6 +21,6 @@ def game_bytes(game: Game, vectors: float) -> int:
     return products_for(game).memory(game) + int(vectors * vector_bytes(game))
 
 
-def gathering_bytes(part: PartialGame) -> int:
-    """What the leader holds at the end: the whole game's plans, and the strategy as it is made of them."""
-    return footprint(part) + 3 * vector_bytes(part.whole)
+def gathering_bytes(local: Game, whole: Game) -> int:
+    """What the leading MPI process holds at the end, as it makes a strategy of the whole game's plans."""
+    return footprint(local) + 3 * vector_bytes(whole)

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from abstractions import InputError
+from abstractions import Game, InputError
 from abstractions.support.errors import unknown
 from solver.methods.base import Method
 from solver.methods.egt import ExcessiveGap
@@ -50,6 +50,11 @@ def named_method(name: str, settings: Mapping[str, Any] | None = None) -> Method
     for key in changes.keys() - defaults.keys():
         raise unknown(f"{name} setting", key, defaults)
     return METHODS[name](**{key: _read(key, text, defaults[key]) for key, text in changes.items()})
+
+
+def supported_methods(game: Game) -> dict[str, Method]:
+    """The built-in methods that can solve `game`, with their default settings."""
+    return {name: method for name, kind in METHODS.items() if (method := kind()).supports(game)}
 
 
 def options_of(method: Any) -> dict[str, Any]:

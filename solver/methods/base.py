@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from abstractions import Game, InputError
-from solver.evaluation.footprint import vector_bytes
-from solver.problem import Plans, Problem
+from solver.problem import Plans, Problem, vector_bytes
 from solver.settings import Settings
 
-ORDINARY_STAKES = 1e4  # units; a few payoffs beyond that must not hide the rest
+ORDINARY_STAKES = 1e4  # times `game.unit`; larger payoffs are outliers, which default targets ignore
 
 
 class Stalled(Exception):
@@ -17,7 +16,7 @@ class Stalled(Exception):
 
 
 class State(Protocol):
-    """A method at work on one problem."""
+    """The variables of a method while it solves one problem."""
 
     def step(self) -> None:
         """One iteration."""
@@ -31,10 +30,10 @@ class Resumable(Protocol):
     """A state that a checkpoint can hold."""
 
     def saved(self) -> dict[str, Any]:
-        """All that one step leaves for the next, by name: numbers, or pairs of the state's own vectors."""
+        """Everything that the next step needs, by name: numbers, or pairs of the state's own vectors."""
 
     def restore(self, saved: Mapping[str, Any]) -> None:
-        """Takes back the numbers, in a state that has just started. Its vectors have been filled in place."""
+        """Sets the numbers of a newly started state. Its vectors have already been filled in place."""
 
 
 class Method(ABC):
@@ -43,7 +42,7 @@ class Method(ABC):
     name: ClassVar[str] = "custom"
     geometric: ClassVar[bool] = False  # whether the gap falls by a steady factor, or like a power of time
     resumable: ClassVar[bool] = False  # whether its state is `Resumable`
-    growth: ClassVar[float] = 1.4  # the work on a shard grows like its classes to this power
+    growth: ClassVar[float] = 1.4  # the work on a subgame grows like its hand classes to this power
 
     @abstractmethod
     def start(self, problem: Problem, settings: Settings) -> State:
@@ -52,8 +51,16 @@ class Method(ABC):
     def prepare(self) -> None:  # noqa: B027
         """Runs before the clock starts, for slow imports."""
 
-    def splits(self, game: Game) -> bool:
-        """Whether it can run on a rank's part of this poker game, taking every sum from the `Problem`."""
+    def supports(self, game: Game) -> bool:
+        """Whether the method can solve `game`. The driver asks before it builds anything."""
+        return not self.unsupported_reason(game)
+
+    def unsupported_reason(self, game: Game) -> str:
+        """Why the method cannot solve `game`, as words to follow its name. Empty if it can."""
+        return ""
+
+    def supports_mpi(self, game: Game) -> bool:
+        """Whether MPI processes can share its work on `game`. It must take every sum from the `Problem`."""
         return False
 
     def memory(self, game: Game, threads: int) -> int:
@@ -74,7 +81,7 @@ class Method(ABC):
 
 
 class ExactMethod(Method):
-    """A method of few, dear steps, each of which is worth a certificate."""
+    """A method that takes few, expensive steps, so that each one is certified."""
 
     geometric = True
 
@@ -90,7 +97,7 @@ class ExactMethod(Method):
         return 20
 
 
-def require_within(method: Method, setting: str, least: float, most: float) -> None:
+def require_within(method: Method, setting: str, least: float, greatest: float) -> None:
     value = getattr(method, setting)
-    if not (isinstance(value, int | float) and least <= value <= most):
-        raise InputError(f"{method.name} needs {setting} from {least:g} to {most:g}, not {value!r}.")
+    if not (isinstance(value, int | float) and least <= value <= greatest):
+        raise InputError(f"{method.name} needs {setting} from {least:g} to {greatest:g}, not {value!r}.")

@@ -16,10 +16,9 @@ import numpy as np
 
 from abstractions import Game
 from abstractions.support.arrays import Floats
-from solver.evaluation.footprint import vector_bytes
 from solver.kernels.passes import entropy
 from solver.methods.base import Method, Stalled, require_within
-from solver.problem import PLAYERS, Plans, Problem
+from solver.problem import PLAYERS, Plans, Problem, vector_bytes
 from solver.settings import Settings
 
 CHECK_EVERY = 20  # steps between looks at the gap, for a restart
@@ -43,7 +42,7 @@ class ExcessiveGap(Method):
     def start(self, problem: Problem, settings: Settings) -> "Textbook | Adaptive":
         return Textbook(problem) if self.textbook else Adaptive(problem, self)
 
-    def splits(self, game: Game) -> bool:
+    def supports_mpi(self, game: Game) -> bool:
         return True
 
     def memory(self, game: Game, threads: int) -> int:
@@ -79,21 +78,22 @@ class _Smoothed:
         self.mu, self._steps = list(saved["mu"]), saved["steps"]
 
     def excess(self, tau: float = 0.0, mu: list[float] | None = None) -> float:
-        """What the smoothed best responses win together, a share `tau` of the way to the new plans.
+        """The sum of both smoothed best responses' values, after moving a share `tau` to the new plans.
 
-        That of the player with the larger μ stays in the workspace, since the next step begins with it.
+        The response of the player with the larger μ stays in the workspace, for the next step.
         """
         mu = mu or self.mu
         return sum(self._soften(p, tau, mu[p], keep_logs=p == _larger(mu)) for p in PLAYERS)
 
-    def _recentre(self, spread: float) -> None:
+    def _recentre(self, evenness: float) -> None:
+        """Centres the entropy on the current plans, mixed with a share `evenness` of uniform play."""
         for player in PLAYERS:
-            self.problem.down(player, entropy.recentre, self._plans[player], spread, self._centres[player])
+            self.problem.down(player, entropy.recentre, self._plans[player], evenness, self._centres[player])
 
     def _soften(
         self, player: int, share: float, mu: float, centre: Floats | None = None, keep_logs: bool = False
     ) -> float:
-        """The value of a smoothed best response, which goes to the workspace."""
+        """Puts a smoothed best response in the workspace, and returns its value."""
         utility = self._utilities[player], self._new_utilities[player], share
         smoothing = mu, self._weights[player], self._centres[player] if centre is None else centre
         logs = self._logs[player] if keep_logs else NO_LOGS
@@ -135,20 +135,22 @@ class _Smoothed:
         )
         self.problem.down_both(entropy.blend, list(zip(plans, utilities, strict=True)), tau)
 
-    def _most(self, player: int, utility: Floats) -> float:
+    def _best_value(self, player: int, utility: Floats) -> float:
         np.copyto(self._work[player], utility)
         return self.problem.best_response(player, self._work[player])
 
 
 class Textbook(_Smoothed):
-    """After k steps the gap is at most `bound / (k + 1)`."""
+    """Nesterov's proved step sizes, with which after k steps the gap is at most `bound / (k + 1)`."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         # In the 1-norm, A has the norm of its largest entry, and the entropy has modulus 1 / max ‖x‖₁.
-        norms = [self._most(player, np.ones(problem.sizes[player])) for player in PLAYERS]
-        ranges = [self._most(player, -self._weights[player] * self._centres[player]) for player in PLAYERS]
-        (largest,) = problem.pool.processes.most([problem.products.bound()])
+        norms = [self._best_value(player, np.ones(problem.sizes[player])) for player in PLAYERS]
+        ranges = [
+            self._best_value(player, -self._weights[player] * self._centres[player]) for player in PLAYERS
+        ]
+        (largest,) = problem.pool.processes.maximum([problem.products.bound()])
         lipschitz = (largest or 1.0) * math.sqrt(math.prod(norms))
         skew = math.sqrt(ranges[1] / ranges[0]) if min(ranges) > 0 else 1.0  # a player may have no choice
         self.bound = 4 * lipschitz * math.sqrt(math.prod(ranges))
@@ -200,7 +202,7 @@ class Adaptive(_Smoothed):
         self._tau, self._first_mu, self._opening_gap = saved["tau"], saved["first_mu"], saved["opening_gap"]
 
     def _gap(self) -> float:
-        return sum(self._most(player, self._utilities[player]) for player in PLAYERS)
+        return sum(self._best_value(player, self._utilities[player]) for player in PLAYERS)
 
     def _restart(self, gap: float) -> None:
         self._recentre(min(max(self._options.spread * gap / self.problem.game.stakes, 1e-15), 1.0))

@@ -13,14 +13,11 @@ from typing import Any
 import numpy as np
 
 from abstractions import Game
-from abstractions.general.game import GeneralGame
-from solver.evaluation.footprint import vector_bytes
 from solver.kernels.passes import barrier, subtrees
 from solver.kernels.passes.barrier import Iterate
 from solver.methods.base import ExactMethod, Stalled
 from solver.newton import newton_for
-from solver.newton.tree import TreeNewton
-from solver.problem import Plans, Problem
+from solver.problem import Plans, Problem, vector_bytes
 from solver.settings import Settings
 
 SIGMA = 0.25  # each step aims at this share of μ
@@ -43,17 +40,19 @@ class InteriorPoint(ExactMethod):
     def start(self, problem: Problem, settings: Settings) -> "Path":
         return Path(problem)
 
-    def splits(self, game: Game) -> bool:
-        return newton_for(game) is TreeNewton
+    def supports_mpi(self, game: Game) -> bool:
+        return newton_for(game).supports_mpi
 
     def memory(self, game: Game, threads: int) -> int:
         return newton_for(game).memory(game, threads) + 10 * vector_bytes(game)
 
 
 class Path:
+    """The current point near the central path. A step is one factorisation, a predictor and a corrector."""
+
     def __init__(self, problem: Problem) -> None:
         self._problem, self._newton = problem, newton_for(problem.game)(problem)
-        self._pace = GENERAL_PACE if isinstance(problem.game, GeneralGame) else (SIGMA, LONGEST_STEP)
+        self._pace = (SIGMA, LONGEST_STEP) if problem.game.regular else GENERAL_PACE
         self._now = self._begin(0), self._begin(1)
         self._trial = _spare(self._now[0]), _spare(self._now[1])
         self._weight = sum(
@@ -105,7 +104,7 @@ class Path:
         """
         problem = self._problem
         plan = np.ones(problem.sizes[player])
-        if isinstance(problem.game, GeneralGame):
+        if not problem.game.regular:
             problem.up(player, subtrees.accumulate, plan)
         problem.normalise(player, plan, plan)
         mass = problem.sum(player, plan)
@@ -121,12 +120,13 @@ class Path:
         return self._sum(self._problem.up_both, barrier.linearise, point)
 
     def _sum(
-        self, sweep: Callable[..., None], kernel: Callable[..., None], point: Point, *arguments: Any
+        self, run_pass: Callable[..., None], kernel: Callable[..., None], point: Point, *arguments: Any
     ) -> float:
-        sweep(kernel, point, *arguments)
+        """Runs a kernel over both treeplexes, and adds up the number that it leaves for each block."""
+        run_pass(kernel, point, *arguments)
         return sum(self._problem.total(each.sums) for each in point)
 
 
 def _spare(now: Iterate) -> Iterate:
-    """Room for a step that may be taken back. It shares the vectors that a second try does not need."""
+    """An iterate for a trial step. It shares with `now` the vectors that a shorter retry does not read."""
     return now._replace(**{name: getattr(now, name).copy() for name in ("plan", "slack", "step", "work")})

@@ -13,15 +13,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from abstractions import Game
-from solver.evaluation.footprint import vector_bytes
 from solver.kernels.passes import regret
 from solver.methods.base import Method, require_within
-from solver.problem import PLAYERS, Plans, Problem
+from solver.problem import PLAYERS, Plans, Problem, vector_bytes
 from solver.settings import Settings
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Rule(Method):
+    """A variant of CFR: how it discounts regrets and weights the average strategy."""
+
     gamma: float = 2.0  # iteration t has weight t^gamma in the average
 
     resumable = True
@@ -31,13 +32,13 @@ class _Rule(Method):
         require_within(self, "gamma", 0, 20)
 
     @abstractmethod
-    def keep(self, iteration: int) -> tuple[float, float]:
-        """The shares of the positive and of the negative regrets that outlast an iteration."""
+    def discounts(self, iteration: int) -> tuple[float, float]:
+        """The factors by which positive and negative regrets are multiplied after an iteration."""
 
     def start(self, problem: Problem, settings: Settings) -> "Regrets":
         return Regrets(problem, self)
 
-    def splits(self, game: Game) -> bool:
+    def supports_mpi(self, game: Game) -> bool:
         return True
 
     def memory(self, game: Game, threads: int) -> int:
@@ -49,7 +50,7 @@ class CfrPlus(_Rule):
     name = "cfr+"
     gamma: float = 1.0
 
-    def keep(self, iteration: int) -> tuple[float, float]:
+    def discounts(self, iteration: int) -> tuple[float, float]:
         return 1.0, 0.0
 
 
@@ -71,11 +72,13 @@ class DiscountedCfr(_Rule):
         require_within(self, "alpha", -20, 20)
         require_within(self, "beta", -20, 20)
 
-    def keep(self, iteration: int) -> tuple[float, float]:
+    def discounts(self, iteration: int) -> tuple[float, float]:
         return 1 / (1 + iteration**-self.alpha), 1 / (1 + iteration**-self.beta)
 
 
 class Regrets:
+    """The regrets and the current and average strategies. A step updates the players in turn."""
+
     def __init__(self, problem: Problem, rule: _Rule) -> None:
         self._problem, self._rule, self._iteration = problem, rule, 0
         self.current = [problem.uniform(player) for player in PLAYERS]
@@ -86,16 +89,16 @@ class Regrets:
     def step(self) -> None:
         problem, rule = self._problem, self._rule
         self._iteration += 1
-        keep, share = rule.keep(self._iteration), float(self._iteration) ** rule.gamma
+        discounts, weight = rule.discounts(self._iteration), float(self._iteration) ** rule.gamma
         for player in PLAYERS:
             mix, regrets = self._mix[player], self._regrets[player]
             values = problem.utility(player, self.current[1 - player], self._values[player])
             if rule.predictive:  # the forecast is that these utilities come again
                 np.copyto(self._forecast[player], values)
-            problem.up(player, regret.update, values, mix, regrets, keep)
+            problem.up(player, regret.update, values, mix, regrets, discounts)
             if rule.predictive:
                 problem.up(player, regret.predict, self._forecast[player], mix, regrets)
-            problem.down(player, regret.advance, mix, self.current[player], self._average[player], share)
+            problem.down(player, regret.advance, mix, self.current[player], self._average[player], weight)
 
     def plans(self) -> Plans:
         return self._average

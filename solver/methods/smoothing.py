@@ -15,12 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from abstractions import Game, InputError
+from abstractions import Game
 from abstractions.support.arrays import Floats
-from solver.evaluation.footprint import vector_bytes
 from solver.kernels.passes.projection import knots_for, project
 from solver.methods.base import Method
-from solver.problem import PLAYERS, Plans, Problem
+from solver.problem import PLAYERS, Plans, Problem, vector_bytes
 from solver.settings import Settings
 
 CHECK_EVERY = 10  # steps between looks at the gap
@@ -33,15 +32,16 @@ class IteratedSmoothing(Method):
     resumable = True
 
     def start(self, problem: Problem, settings: Settings) -> "Smoothing":
-        if problem.game.locked:
-            raise InputError("smoothing cannot keep locks. Use ipm, egt, dcfr, cfr+, pcfr+ or lp.")
         return Smoothing(problem)
+
+    def unsupported_reason(self, game: Game) -> str:
+        return "cannot keep locks" if game.locked else ""
 
     def memory(self, game: Game, threads: int) -> int:
         return 10 * vector_bytes(game)
 
     def default_gap(self, game: Game) -> float:
-        """Steps are dear and grow in number with the game: a thousandth of the ante on Leduc."""
+        """Steps are expensive and grow in number with the game: a thousandth of the ante on Leduc."""
         return game.unit * 10.0 ** min(max(round(math.log10(max(game.sequences))) - 6, -3), 0)
 
 
@@ -87,7 +87,7 @@ class Smoothing:
         self._steps = 0
 
     def _respond(self, player: int, other: Floats) -> tuple[float, Floats]:
-        """The smoothed best response to the plan `other`, after its value."""
+        """Returns the value of the smoothed best response to the plan `other`, and that response."""
         utility, centre = self._problem.utility(player, other), self._centres[player]
         response = self._project(player, centre + utility / self._mu)
         moved = response - centre

@@ -6,19 +6,20 @@ players' steps into it.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from abstractions.game import PLAYERS, Plans
 from abstractions.poker.betting.tree import Decision, Ending, Leaf
 from abstractions.poker.chance.deals import Deal
 from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats
 from solver.kernels.newton import merges
 from solver.kernels.simd.lanes import WIDTH
+from solver.newton.base import Passes
 from solver.newton.merging import Frame, Merge, diagonal, full
-from solver.problem import PLAYERS, Plans, Problem
 
 Pair: TypeAlias = Sequence[Floats]  # a vector over each player's classes
 
@@ -27,15 +28,16 @@ LEAST_THREADED = 400  # classes. Smaller blocks gain little from threads, and lo
 
 
 class DenseNewton:
-    def __init__(self, problem: Problem) -> None:
+    supports_mpi: ClassVar[bool] = False
+
+    def __init__(self, problem: Passes[PokerGame]) -> None:
         game = problem.game
-        assert isinstance(game, PokerGame)
-        self._root = _Grower(game, [tree.locks for tree in problem.trees]).chance(None, 0)
+        self._root = _TreeBuilder(game, [tree.locks for tree in problem.trees]).chance(None, 0)
         self._threads = problem.pool.threads if game.most_classes >= LEAST_THREADED else 1
         self._blas = ThreadpoolController()
 
     @staticmethod
-    def suits(game: PokerGame) -> bool:
+    def is_suitable(game: PokerGame) -> bool:
         """Whether the blocks are large, or of some size and with too few lines to fill a register."""
         return game.most_classes > (
             LEAST_CLASSES if 2 * game.rounds[-1].lines <= WIDTH else 4 * LEAST_CLASSES
@@ -159,7 +161,7 @@ class _Choice:
 _Node: TypeAlias = _End | _Chance | _Choice
 
 
-class _Grower:
+class _TreeBuilder:
     def __init__(self, game: PokerGame, locks: list[Floats]) -> None:
         self._game, self._locks = game, locks
         self._numbers = {deal: number for number, (_, deal) in enumerate(game.boards(), 1)}

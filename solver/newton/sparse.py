@@ -4,25 +4,29 @@ With multipliers u and v for the constraints, G = [-A Eᵀ; F 0] couples the unk
 empty sequences do not move, and are left out. docs/interior-point.md explains the regularisation.
 """
 
+from typing import ClassVar
+
 import numpy as np
 
+from abstractions.game import PLAYERS, Plans
 from abstractions.general.game import GeneralGame
 from solver.kernels.passes import subtrees
+from solver.newton.base import Passes
 from solver.newton.fill import cost_of
-from solver.problem import PLAYERS, Plans, Problem
 
 RIDGE = 1e-7  # of a sequence's stiffness
 SOFTNESS = 2e-8  # of a constraint, over its set's stiffness. Times RIDGE, it must stay well above 2e-16
 
 
 class SparseNewton:
-    def __init__(self, problem: Problem) -> None:
+    supports_mpi: ClassVar[bool] = False
+
+    def __init__(self, problem: Passes[GeneralGame]) -> None:
         from scipy.sparse import block_array
 
         from solver.newton.quasidefinite import DenseFactor, SparseFactor
 
         game = problem.game
-        assert isinstance(game, GeneralGame)
         A, E, F = (matrix[1:, 1:] for matrix in (game.payoff_matrix(), *game.constraint_matrices()))
         coupling = block_array([[-A, E.T], [F, None]], format="coo")
         sizes = abs(A)

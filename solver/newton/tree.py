@@ -1,10 +1,11 @@
 """The Newton system of poker with small blocks: factored along the tree, with betting lines as lanes."""
 
 import itertools
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
+from abstractions.game import Plans
 from abstractions.poker.betting.tree import Round
 from abstractions.poker.chance.deals import Deal
 from abstractions.poker.game import PokerGame
@@ -12,16 +13,16 @@ from abstractions.support.arrays import Floats, Ints, Records, starts
 from solver.kernels.newton import factor, riccati, substitute
 from solver.kernels.newton.riccati import KINDS, NODE, TASK
 from solver.kernels.simd.lanes import WIDTH
+from solver.newton.base import Passes
 from solver.newton.program import Program, round_program
 from solver.parallel.threads import aligned
-from solver.payoffs.blocks import board_seconds
-from solver.problem import Plans, Problem
 
 
 class TreeNewton:
-    def __init__(self, problem: Problem) -> None:
+    supports_mpi: ClassVar[bool] = True
+
+    def __init__(self, problem: Passes[PokerGame]) -> None:
         game, pool = problem.game, problem.pool
-        assert isinstance(game, PokerGame)
         programs = _programs(game)
         stores, ports = _sizes(game, programs)
         steps = [starts([len(root) for root in program]) for program in programs]
@@ -51,7 +52,7 @@ class TreeNewton:
         )
         pool.reserve(_scratch(game, programs))
         self._factoring = pool.schedule(work * (5.0 + side / 3), levels)
-        # The ports of the shards' parents, where the ranks' frames are added up.
+        # The ports of the subgames' parents, where the frames of all MPI processes are summed.
         first, stop = starts(ports)[game.treeplexes[0].levels[-3:-1]]
         self._junction = self._system.ports[first:stop] if pool.processes.size > 1 else np.zeros(0)
         plex, registers = game.treeplexes[0], np.array([store.sum() for store in stores])
@@ -67,13 +68,17 @@ class TreeNewton:
 
     @staticmethod
     def seconds(game: PokerGame) -> float:
-        return board_seconds(game, 40, 0.8, 0.06)
+        boards = [(betting, max(deal.counts)) for betting, deal in game.boards()]
+        return 1e-9 * sum(
+            betting.lines * betting.slots[0] * classes * sequence_nanoseconds(classes)
+            for betting, classes in boards
+        )
 
     def factor(self, curvature: Plans) -> None:
         problem = self._problem
         locks = tuple(tree.locks for tree in problem.trees)
         job = self._factoring, (self._system, self._payoff, curvature, locks)
-        self._junction.fill(0.0)  # this rank may have no child of a parent
+        self._junction.fill(0.0)  # this process may have none of a parent's subgames
         problem.pool.up(factor.factor, job, join=lambda: problem.pool.processes.add(self._junction))
 
     def solve(self, vectors: Plans) -> None:
@@ -82,6 +87,11 @@ class TreeNewton:
         problem.pool.up(substitute.sweep_up, job, join=problem.join)
         vectors[0][0] = vectors[1][0] = 0.0
         problem.pool.down(substitute.sweep_down, job)
+
+
+def sequence_nanoseconds(classes: float) -> float:
+    """An iteration's time on two cores, for each of player 1's sequences on a board of so many classes."""
+    return 40 + 0.8 * classes + 0.06 * classes**2
 
 
 def _programs(game: PokerGame) -> list[Program]:

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -11,6 +12,7 @@ import psutil
 from abstractions import InputError
 
 CGROUPS, MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+RECLAIMABLE = "active_file", "inactive_file", "slab_reclaimable"  # in a control group's memory.stat
 UNITS = "BKMGTP"
 
 # Python with NumPy, SciPy and Numba loaded, while the kernels compile.
@@ -29,23 +31,49 @@ def cores() -> int:
 
 def available_memory() -> int:
     """The bytes that this process could hold in all, counting those that it holds now."""
-    room = psutil.virtual_memory().available + psutil.Process().memory_info().rss
+    return min(_machine_room(), _address_room())
+
+
+def _machine_room() -> int:
+    """The memory that other programs leave free, in the machine and in each control group of this process."""
+    own = psutil.Process().memory_info()
+    room = psutil.virtual_memory().available + own.rss
     for group in _control_groups("memory"):
-        room = min([room, *_numbers(group / "memory.max", group / "memory.limit_in_bytes")])
+        for limit in _numbers(group / "memory.max", group / "memory.high", group / "memory.limit_in_bytes"):
+            others = _unreclaimable(group) - (own.rss - own.shared)
+            room = min(room, max(limit - max(others, 0), 0))
     return room
 
 
-def memory_budget(limit: int | None) -> tuple[int, str]:
-    """The bytes that a job may use, and a phrase that says so."""
-    room = available_memory()
+def _unreclaimable(group: Path) -> int:
+    """The bytes that a control group uses, less the caches that the kernel would drop to make room."""
+    used = sum(_numbers(group / "memory.current", group / "memory.usage_in_bytes"))
+    words = (group / "memory.stat").read_text().split() if (group / "memory.stat").exists() else []
+    stat = dict(zip(words[::2], words[1::2], strict=True))
+    # In version 1, only the names with `total_` include the groups below this one.
+    return used - sum(int(stat.get(f"total_{name}", stat.get(name, 0))) for name in RECLAIMABLE)
+
+
+def _address_room() -> int:
+    """What `ulimit -v` leaves, after the addresses that this process has reserved but does not use."""
+    process = psutil.Process()
+    limit = process.rlimit(psutil.RLIMIT_AS)[0] if hasattr(psutil, "RLIMIT_AS") else -1
+    own = process.memory_info()
+    return sys.maxsize if limit < 0 else max(limit - (own.vms - own.rss), 0)
+
+
+def memory_budget(limit: int | None, processes: int = 1) -> tuple[int, str]:
+    """The bytes that a job of so many `processes` on this machine may use, and a phrase that says so."""
+    # Each process has its own address space, while all share the machine.
+    room = available_memory() if processes == 1 else min(_machine_room(), processes * _address_room())
     if limit is not None and limit <= room:
         return limit, f"the memory limit is {format_bytes(limit)}"
     return room, f"only {format_bytes(room)} is available"
 
 
-def require_memory(job: str, needed: int, limit: int | None, cure: str) -> None:
+def require_memory(job: str, needed: int, limit: int | None, cure: str, processes: int = 1) -> None:
     """Refuses a job that needs more bytes than `limit` or the machine allows."""
-    budget, phrase = memory_budget(limit)
+    budget, phrase = memory_budget(limit, processes)
     if needed > budget:
         raise InputError(f"{job} needs about {format_bytes(needed)}, but {phrase}. {cure}")
 
@@ -73,7 +101,7 @@ def _control_groups(controller: str) -> Iterator[Path]:
 
 
 def _numbers(*files: Path) -> list[int]:
-    """The limits in those of `files` that exist. No limit is written `max` or -1."""
+    """The numbers in those of `files` that exist. No limit is written `max` or -1."""
     return [
         int(word) for file in files if file.exists() for word in file.read_text().split() if word.isdigit()
     ]

@@ -1,4 +1,4 @@
-"""Several ranks, through mpi4py. `Processes` says what each operation does."""
+"""Several MPI processes, through mpi4py. `Processes` says what each operation does."""
 
 import json
 import os
@@ -15,19 +15,20 @@ from mpi4py import MPI
 from abstractions import InputError
 from abstractions.support.arrays import Floats
 from abstractions.support.errors import require_type
+from solver.errors import FAULT_EXIT_CODE, InternalError
 from solver.parallel.machine import cores
 from solver.parallel.processes import PIECE, Processes, pieces
 
 T = TypeVar("T")
 
-# MPI's own waits spin, and so starve the rank that they wait for wherever cores are shared.
+# MPI's own waits spin, and so starve the process that they wait for wherever cores are shared.
 SPIN, NAP = 2e-4, 1e-5  # seconds of spinning, and then between looks
 SLOW_TRANSFER = 5e8  # bytes a second
-LAST_WORDS = 0.2  # seconds for the launcher to pass on a message before the job is killed
+ABORT_DELAY = 0.2  # seconds for the launcher to pass on a message before the job is killed
 
 
 class _Refusal(InputError):
-    """One that every rank raises, so that none is left waiting."""
+    """An `InputError` that every process raises, so that none is left waiting and the job need not abort."""
 
 
 class MpiProcesses(Processes):
@@ -38,19 +39,19 @@ class MpiProcesses(Processes):
         cpus = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else {0}
         places = self.gather_all((host, sorted(cpus)))
         self._neighbours = [rank for rank, (where, _) in enumerate(places) if where == host]
-        self._rivals = sum(not cpus.isdisjoint(places[rank][1]) for rank in self._neighbours)
+        self._sharing_cores = sum(not cpus.isdisjoint(places[rank][1]) for rank in self._neighbours)
 
     def cores(self) -> int:
-        return max(cores() // self._rivals, 1)
+        return max(cores() // self._sharing_cores, 1)
 
     def total(self, term: float) -> float:
         return sum(self._gathered([term])[:, 0].tolist())
 
-    def most(self, values: Sequence[float]) -> Sequence[float]:
+    def maximum(self, values: Sequence[float]) -> Sequence[float]:
         return self._gathered(values).max(axis=0).tolist()
 
     def add(self, terms: Floats) -> None:
-        """Each rank sums a slice for all, since MPI does not promise that Allreduce gives each the same."""
+        """Each process sums one slice for all, since Allreduce need not give all processes the same bits."""
         self.exchanged += terms.nbytes
         for piece in pieces(terms):
             slices = np.array_split(piece, self.size)
@@ -60,7 +61,7 @@ class MpiProcesses(Processes):
             rows.sum(axis=0, out=own)
             _wait(self._comm.Iallgatherv(MPI.IN_PLACE, (piece, lengths)), piece.nbytes)
 
-    def spread(self, array: Floats) -> None:
+    def broadcast(self, array: Floats) -> None:
         for piece in pieces(array):
             _wait(self._comm.Ibcast(piece), piece.nbytes)
 
@@ -72,7 +73,7 @@ class MpiProcesses(Processes):
         _wait(self._comm.Iallgatherv(text, (texts, lengths.tolist())))
         return [json.loads(each.tobytes()) for each in np.split(texts, np.cumsum(lengths)[:-1])]
 
-    def on_machine(self, term: int) -> int:
+    def machine_total(self, term: int) -> int:
         terms = self.gather_all(int(term))
         return sum(terms[rank] for rank in self._neighbours)
 
@@ -87,19 +88,19 @@ class MpiProcesses(Processes):
             _wait(self._comm.Irecv(piece, rank), piece.nbytes)
             yield piece
 
-    def deal(self, own: Floats, read: Callable[[Floats], None]) -> None:
+    def scatter(self, own: Floats, read: Callable[[Floats], None]) -> None:
         others = self._others(own)
         if not self.leads:
             for piece in pieces(own):
                 _wait(self._comm.Irecv(piece, 0), piece.nbytes)
             return
-        super().deal(own, read)
+        super().scatter(own, read)
         for rank, piece in others:
             read(piece)
             _wait(self._comm.Isend(piece, rank), piece.nbytes)
 
     @contextmanager
-    def aborting(self) -> Iterator[None]:
+    def aborting_on_failure(self) -> Iterator[None]:
         try:
             yield
         except _Refusal:
@@ -108,13 +109,15 @@ class MpiProcesses(Processes):
             self._abort(130, "was interrupted.")
         except (InputError, OSError, MemoryError) as error:
             self._abort(2, f"failed: {str(error) or 'the memory ran out.'}")
+        except InternalError as error:
+            self._abort(FAULT_EXIT_CODE, f"failed: {error}")
         except BaseException:
             self._abort(1, f"failed:\n{traceback.format_exc()}")
 
     @contextmanager
-    def together(self) -> Iterator[None]:
+    def sharing_errors(self) -> Iterator[None]:
         message = None
-        with self.aborting():
+        with self.aborting_on_failure():
             try:
                 yield
             except InputError as error:
@@ -123,18 +126,18 @@ class MpiProcesses(Processes):
                 raise _Refusal(messages[0])
 
     def _abort(self, code: int, news: str) -> None:
-        print(f"Rank {self.rank} {news}", file=sys.__stderr__, flush=True)
-        time.sleep(LAST_WORDS)
+        print(f"MPI process {self.rank} {news}", file=sys.__stderr__, flush=True)
+        time.sleep(ABORT_DELAY)
         MPI.COMM_WORLD.Abort(code)
 
     def _gathered(self, values: Sequence[float]) -> Floats:
-        mine, gather_all = np.array(values, np.float64), np.empty((self.size, len(values)))
+        mine, rows = np.array(values, np.float64), np.empty((self.size, len(values)))
         self.exchanged += mine.nbytes
-        _wait(self._comm.Iallgather(mine, gather_all))
-        return gather_all
+        _wait(self._comm.Iallgather(mine, rows))
+        return rows
 
     def _others(self, own: Floats) -> list[tuple[int, Floats]]:
-        """For each piece of the other ranks' arrays, its rank and room for it in the buffer."""
+        """For each piece of the other processes' arrays, whose it is and a buffer for it."""
         return [
             (rank, self._buffer[: min(length - start, PIECE)])
             for rank, length in enumerate(self.gather_all(len(own)))
@@ -147,7 +150,7 @@ def require_communicator(comm: Any) -> None:
 
 
 def _wait(request: MPI.Request, size: int = 0) -> None:
-    """A transfer moves only while both ends look at it, so a wait spins for longer by its `size` in bytes."""
+    """Polls a request, and then sleeps between polls. Data moves only during polls, so `size` adds time."""
     patience = time.perf_counter() + SPIN + size / SLOW_TRANSFER
     while not request.Test():
         if time.perf_counter() > patience:

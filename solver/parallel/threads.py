@@ -1,4 +1,4 @@
-"""Runs kernels over the shards of a game on a pool of threads.
+"""Runs kernels over the subgames of a game on a pool of threads.
 
 A kernel is called as `kernel(first, stop, scratch, *arguments)` on ranges of independent items. It writes
 each item's result to that item's own place, so answers do not depend on the number of threads.
@@ -37,7 +37,10 @@ def aligned(size: int) -> Floats:
 
 
 class ThreadPool:
-    """With several `ranks`, the last level of a schedule is this rank's own, and the others are the trunk."""
+    """Threads, each with a scratch array.
+
+    Under MPI, the last level of a schedule is this process's subgames, and the other levels are the trunk.
+    """
 
     def __init__(self, threads: int, processes: Processes = ALONE) -> None:
         self.threads, self.processes = threads, processes
@@ -90,9 +93,9 @@ class ThreadPool:
             )
 
     def up(self, kernel: Callable[..., None], *jobs: Job, join: Callable[[], None] | None = None) -> None:
-        """The same with children before their parents. The kernel goes through its range backward.
+        """Runs a kernel on children before their parents. The kernel must go through its range backward.
 
-        With several ranks, `join` adds up what their shards have left for the trunk.
+        Under MPI, `join` is called between the subgames and the trunk, to sum over all processes.
         """
         if self.processes.size > 1:
             assert join is not None

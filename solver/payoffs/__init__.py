@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from abstractions import Game
-from abstractions.general.game import GeneralGame
 from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats
 from solver.parallel.threads import ThreadPool
@@ -30,11 +29,10 @@ class Products(Protocol):
 
     @staticmethod
     def seconds(game: Any) -> float:
-        """About what both products and a pass over both treeplexes take on two cores."""
+        """An estimate of both products and a pass over both treeplexes, on two cores."""
 
 
 def products_for(game: Game) -> type[Products]:
-    if isinstance(game, GeneralGame):
+    if not isinstance(game, PokerGame):
         return SparseProducts
-    assert isinstance(game, PokerGame)
-    return ShowdownProducts if ShowdownProducts.suits(game) else BlockProducts
+    return ShowdownProducts if ShowdownProducts.is_suitable(game) else BlockProducts

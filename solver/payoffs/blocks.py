@@ -40,19 +40,13 @@ class BlockProducts:
 
     @staticmethod
     def seconds(game: PokerGame) -> float:
-        return board_seconds(game, 4, 0.1, 0)
+        boards = [(betting, max(deal.counts)) for betting, deal in game.boards()]
+        return 1e-9 * sum(
+            betting.lines * betting.slots[0] * classes * (4 + 0.1 * classes) for betting, classes in boards
+        )
 
 
 def entry_bytes(game: PokerGame) -> int:
-    """Of the tables through which the treeplexes' blocks meet, and of the locks."""
+    """The bytes of the tables that link each treeplex block to its parent, and of the locks."""
     entries = sum(betting.lines * len(betting.roots) * sum(deal.counts) for betting, deal in game.boards())
     return 16 * (entries + sum(game.sequences) * game.locked)
-
-
-def board_seconds(game: PokerGame, fixed: float, linear: float, square: float) -> float:
-    """Seconds on two cores, where a sequence costs so many nanoseconds by powers of its board's classes."""
-    total = 0.0
-    for betting, deal in game.boards():
-        classes = max(deal.counts)
-        total += betting.lines * betting.slots[0] * classes * (fixed + linear * classes + square * classes**2)
-    return 1e-9 * total

@@ -1,4 +1,4 @@
-"""The payoff products of poker with many hands or few lines, by sorted sweeps."""
+"""The payoff products of poker with many hands or few lines, by sweeping the hands in order of strength."""
 
 from collections.abc import Sequence
 
@@ -21,8 +21,11 @@ class ShowdownProducts:
         pool.reserve(showdown.scratch_size(max(sum(deal.counts) for _, deal in game.boards())))
 
     @staticmethod
-    def suits(game: PokerGame) -> bool:
-        """Card removal is a subtraction, so ranges that mostly block each other would lose digits by it."""
+    def is_suitable(game: PokerGame) -> bool:
+        """Whether the sweep pays and is accurate here.
+
+        It handles card removal by subtraction, which loses digits if the two ranges mostly block each other.
+        """
         if game.lossy or (game.rules.deck.hole_cards == 1 and len(game.rounds[-1].roots) == 1):
             return False
         face = game.deals.rounds[0][0].faces[0]
@@ -38,8 +41,8 @@ class ShowdownProducts:
     def bound(self) -> float:
         """No entry exceeds the stakes times a class's weight times all the opponent's."""
         first = self._sorted_hands[0]
-        most = np.add.reduceat(first.hands["weight"], first.edges[1:-1, 1]).max()
-        return float(self._game.stakes * first.examples["weight"].max() * most)
+        heaviest = np.add.reduceat(first.hands["weight"], first.edges[1:-1, 1]).max()
+        return float(self._game.stakes * first.examples["weight"].max() * heaviest)
 
     @staticmethod
     def memory(game: PokerGame) -> int:
@@ -52,7 +55,7 @@ class ShowdownProducts:
 
 
 def _nanoseconds(game: PokerGame) -> list[float]:
-    """Of one product on each board."""
+    """The estimated time of one product on each board."""
     return [
         len(betting.leaves)
         * betting.lines

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from abstractions import InputError
 from abstractions.general.tree import LEAF
+from abstractions.support.checks import require_positive, require_whole
 from abstractions.support.errors import require_type, unknown
 from solver.search.alphabeta import Features, alphabeta
 from solver.search.mcts import mcts
@@ -12,7 +13,6 @@ from solver.search.minimax import minimax
 from solver.search.result import Finding, Result
 from solver.search.run import Run, Stop
 from solver.search.state import State
-from solver.settings import require_positive, require_whole
 
 METHODS = ("minimax", "alphabeta", "mcts")
 SIMULATIONS = 10_000  # where nothing else would end them

@@ -7,13 +7,13 @@ from contextlib import suppress
 from solver.bench.peers.base import Peer
 from solver.bench.runs import Row, Run
 from solver.driver.result import Point
-from solver.evaluation.certificate import Incumbents
+from solver.evaluation.certificate import BestPlans
 from solver.problem import Problem
 
 
 def judge(peer: Peer, problem: Problem, run: Run, progress: Callable[[Sequence[Point]], None]) -> Row:
     """Takes answers until one reaches the gap, the time runs out, or the peer has no more."""
-    incumbents, answers = Incumbents(problem), peer.answers(run)
+    incumbents, answers = BestPlans(problem), peer.answers(run)
     history: list[Point] = []
     status, answer = "stalled", next(answers)
     with suppress(StopIteration):

@@ -28,7 +28,7 @@ from solver.bench.suites import games
 from solver.driver.choice import choose
 from solver.driver.result import Point
 from solver.driver.solving import solve
-from solver.evaluation.certificate import Incumbents
+from solver.evaluation.certificate import BestPlans
 from solver.methods.base import Method
 from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
@@ -95,7 +95,7 @@ def _warm_up(who: Method | Peer, game: Game) -> None:
     if isinstance(who, Peer):
         importlib.import_module(who.module)
         problem = Problem(game, ThreadPool(1))
-        Incumbents(problem).offer((problem.uniform(0), problem.uniform(1)))
+        BestPlans(problem).offer((problem.uniform(0), problem.uniform(1)))
     else:
         solve(game, who, max_iterations=WARM_UP_ITERATIONS)
 

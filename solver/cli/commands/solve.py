@@ -72,11 +72,11 @@ def solve(
     as_json: AsJson = False,
 ) -> None:
     """Find an equilibrium, with certified bounds on the game's value."""
-    from solver.parallel.processes import processes_of
+    from solver.parallel.communicator import processes_of
 
     comm = world()
     with processes_of(comm) as processes:
-        with processes.together():
+        with processes.sharing_errors():
             game = abstractions.load(name, abstraction, size_limit=size_limit)
             if processes.leads:
                 _check_files(out, checkpoint, resume, name, abstraction)

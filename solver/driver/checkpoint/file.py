@@ -1,6 +1,6 @@
 """The checkpoint file: a zip archive of a header and of vectors in the whole game's order.
 
-Only the leader touches it, a piece at a time, so ranks need no shared disk and none holds a whole vector.
+Only the leading MPI process uses it, a piece at a time, so no shared disk or whole vector is needed.
 """
 
 import hashlib
@@ -31,13 +31,13 @@ def member_name(vector: str, player: int) -> str:
 
 
 def sealed(header: dict[str, Any]) -> dict[str, Any]:
-    """With a digest of its other fields. The archive's checksum would not show that one was edited."""
+    """Adds a digest of the header's fields, to detect edits that the archive's checksum would not."""
     text = json.dumps(header | {"digest": None})
     return header | {"digest": hashlib.sha256(text.encode()).hexdigest()[:32]}
 
 
 def write(path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], problem: Problem) -> None:
-    """Every rank calls this. A failure is an `InputError` on the leader, and leaves the old file."""
+    """Called by every process. A failure is an `InputError` on the leader, and leaves the old file."""
     processes = problem.pool.processes
     streams = [
         (member_name(name, p), problem.whole_sizes[p], processes.collect(pair[p][problem.owned[p]]))
@@ -55,7 +55,7 @@ def write(path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], 
                         layout = {"descr": DOUBLE.str, "fortran_order": False, "shape": (size,)}
                         npy.write_array_header_1_0(member, layout)
                         member.writelines(piece.astype(DOUBLE, copy=False).data for piece in pieces)
-    finally:  # the other ranks send their pieces whatever became of the file
+    finally:  # the other processes send their pieces whatever became of the file
         for _, _, pieces in streams:
             for _ in pieces:
                 pass

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -19,17 +20,29 @@ GENERAL = "general"
 
 
 def game_record(game: Game) -> dict[str, Any]:
-    """`layout` is a digest of what each sequence means, and `payoffs` one of a general game's A."""
+    """What identifies a game. `layout` is a digest of what each sequence means, and `payoffs` one of A."""
     record = {"name": game.name, "abstraction": game.abstraction, "sequences": list(game.sequences)}
-    if isinstance(game, GeneralGame):
-        tables = [each for sets in game.players for each in (sets.parents, sets.counts)]
-        payoffs = _digest([game.payoff.indptr, game.payoff.indices, game.payoff.data])
-        return record | {"kind": GENERAL, "layout": _digest([*tables, *game.order]), "payoffs": payoffs}
-    assert isinstance(game, PokerGame)
+    return record | _contents(game)
+
+
+@singledispatch
+def _contents(game: Game) -> dict[str, Any]:
+    raise InputError(f"A {type(game).__name__} cannot be recorded in a checkpoint.")
+
+
+@_contents.register
+def _general_contents(game: GeneralGame) -> dict[str, Any]:
+    tables = [each for sets in game.players for each in (sets.parents, sets.counts)]
+    payoffs = _digest([game.payoff.indptr, game.payoff.indices, game.payoff.data])
+    return {"kind": GENERAL, "layout": _digest([*tables, *game.order]), "payoffs": payoffs}
+
+
+@_contents.register
+def _poker_contents(game: PokerGame) -> dict[str, Any]:
     kind, rules = rules_to_json(game.rules)
     faces = [face for _, deal in game.boards() for face in deal.faces]
     layout = _digest(each for face in faces for each in (face.board, *face.classes))
-    return record | {"kind": kind, "rules": rules, "layout": layout}
+    return {"kind": kind, "rules": rules, "layout": layout}
 
 
 def method_record(method: Method) -> dict[str, Any]:
@@ -37,7 +50,7 @@ def method_record(method: Method) -> dict[str, Any]:
 
 
 def require_same_game(saved: dict[str, Any], game: Game) -> None:
-    """Names do not matter, so a game's file may move."""
+    """Refuses a game other than the checkpoint's. Names are ignored, so a game's file may move."""
     if difference := _difference(saved, game_record(game)):
         name = field(saved, "name", str)[:200]
         raise InputError(
@@ -47,7 +60,7 @@ def require_same_game(saved: dict[str, Any], game: Game) -> None:
 
 
 def saved_method(saved: dict[str, Any], given: str | Method) -> Method:
-    """The checkpoint's method. One that is given must be the same, though a name leaves the settings open."""
+    """Returns the checkpoint's method. A `given` name must match its name, and an instance its settings."""
     name, settings = field(saved, "name", str), field(saved, "settings", dict)
     if isinstance(given, str) and given.strip().lower() in (AUTO, name):
         if name not in METHODS:

@@ -11,25 +11,27 @@ from typing import Any
 import numpy as np
 
 from abstractions import Game, InputError
+from abstractions.support.checks import require_positive
 from abstractions.support.errors import place
 from abstractions.support.files import FilePath, check_writable, open_input, require_path
 from solver.driver.checkpoint import file
 from solver.driver.checkpoint.identity import game_record, method_record, require_same_game, saved_method
+from solver.methods import METHODS
 from solver.methods.base import Method, Resumable
 from solver.parallel.processes import Processes
 from solver.problem import PLAYERS, Plans, Problem
-from solver.settings import require_positive
 from solver.strategy.documents import field
 
 EVERY = 600.0  # seconds between checkpoints, by default
-Holders = Mapping[str, Resumable]  # by the name under which the file keeps their values
+States = Mapping[str, Resumable]  # by the name under which the file keeps their values
 
 
 def require_resumable(method: Method) -> None:
     if not method.resumable:
+        others = ", ".join(name for name, each in METHODS.items() if each.resumable)
         raise InputError(
             f"The method {method.name} has no checkpoints: it is not iterative, or does not save its state. "
-            "Use ipm, egt, smoothing, dcfr, cfr+ or pcfr+, or see docs/long-runs.md for a method of your own."
+            f"Use one of {others}, or see docs/long-runs.md for a method of your own."
         )
 
 
@@ -43,8 +45,8 @@ def check_options(path: FilePath | None, every: float | None, processes: Process
         raise InputError("A time between checkpoints needs a file for them. Give --checkpoint FILE too.")
 
 
-def set_aside(path: FilePath, resume: FilePath | None) -> None:
-    """Gives a second name to a file that the solve will replace without going on from it."""
+def keep_old_file(path: FilePath, resume: FilePath | None) -> None:
+    """Keeps an existing checkpoint as `NAME.old`, if the solve would replace it without resuming it."""
     path = Path(path)
     if not path.is_file() or (resume is not None and path.samefile(resume)):
         return
@@ -57,8 +59,10 @@ def set_aside(path: FilePath, resume: FilePath | None) -> None:
     logging.getLogger("solver").warning("%s exists and is not being resumed. It is kept as %s.", path, kept)
 
 
-class Writer:
-    """A write that fails is logged as a warning, since the solve and the last checkpoint are still good.
+class CheckpointWriter:
+    """Writes a solve's checkpoints, and says when the next is due.
+
+    A write that fails is logged as a warning, since the solve and the last checkpoint are still good.
 
     Attributes:
         iteration: that of the last checkpoint written, if any.
@@ -75,9 +79,9 @@ class Writer:
     def due(self) -> bool:
         return time.monotonic() - self._last >= self._every
 
-    def write(self, problem: Problem, holders: Holders, iteration: int) -> None:
+    def write(self, problem: Problem, states: States, iteration: int) -> None:
         try:
-            numbers, vectors = sorted_out(problem, holders)
+            numbers, vectors = numbers_and_vectors(problem, states)
             file.write(self._path, self._header | {"numbers": numbers}, vectors, problem)
             self.iteration = iteration
         except InputError as error:
@@ -87,47 +91,50 @@ class Writer:
         self._last = time.monotonic()
 
 
-class Saved:
-    """A checkpoint that was found whole, and of this game and method.
+class LoadedCheckpoint:
+    """A checkpoint to resume from, checked to be undamaged and of this game and method.
 
     Attributes:
         gap: the target that its solve was given, or None for the method's default.
-        numbers: all its values but the vectors, by `holder/name`.
+        numbers: all its values but the vectors, by `owner/name`.
     """
 
     def __init__(
         self, path: FilePath, stack: ExitStack, game: Game, method: str | Method, processes: Processes
     ) -> None:
-        """The file stays open until `stack` closes, so that a newer one cannot take its place meanwhile."""
+        """The file stays open until `restore` has read it or `stack` closes, in case it is replaced."""
+        self._file = stack.enter_context(ExitStack())
         self._path, self._processes, header = path, processes, None
-        with processes.together():
+        with processes.sharing_errors():
             require_path(path)
             if processes.leads:
-                header = self._open(stack.enter_context(open_input(path)), game, method)
+                header = self._open(self._file.enter_context(open_input(path)), game, method)
         header = processes.gather_all(header)[0]
         assert header is not None
         self.method = saved_method(header["method"], method)
         self.gap, self.numbers, self._vectors = header.get("gap"), header["numbers"], header["vectors"]
 
     def number(self, name: str, model: Any) -> Any:
-        """A value that must be of the same form as `model`."""
+        """Returns a saved value, which must have the same type and nesting as `model`."""
         if name not in self.numbers or not _like(self.numbers[name], model):
             raise InputError(f"{self._path}: {name} is missing or damaged. Copy the file again.")
         return self.numbers[name]
 
-    def restore(self, problem: Problem, holders: Holders) -> None:
-        numbers, vectors = sorted_out(problem, holders)
-        with self._processes.together():
+    def restore(self, problem: Problem, states: States) -> None:
+        """Fills newly started `states` from the file, and closes it: Windows replaces no open file."""
+        numbers, vectors = numbers_and_vectors(problem, states)
+        with self._processes.sharing_errors():
             numbers = {name: self.number(name, model) for name, model in numbers.items()}
             if missing := [name for name in vectors if name not in self._vectors]:
                 raise InputError(f"{self._path}: it lacks {missing[0]}, which {self.method.name} needs.")
         for name, pair in vectors.items():
             for player in PLAYERS:
                 with self._reading(file.member_name(name, player), problem.whole_sizes[player]) as read:
-                    self._processes.deal(pair[player][problem.owned[player]], read)
+                    self._processes.scatter(pair[player][problem.owned[player]], read)
                 problem.copy_trunk(player, pair[player])
-        for owner, holder in holders.items():
-            holder.restore({key: numbers.get(f"{owner}/{key}", each) for key, each in holder.saved().items()})
+        self._file.close()
+        for owner, state in states.items():
+            state.restore({key: numbers.get(f"{owner}/{key}", each) for key, each in state.saved().items()})
 
     def _open(self, stream: Any, game: Game, method: str | Method) -> dict[str, Any]:
         with place(self._path):
@@ -151,14 +158,14 @@ class Saved:
             yield read
 
 
-def sorted_out(problem: Problem, holders: Holders) -> tuple[dict[str, Any], dict[str, Plans]]:
-    """The holders' numbers and their pairs of vectors, by `holder/name`. Anything else is refused."""
+def numbers_and_vectors(problem: Problem, states: States) -> tuple[dict[str, Any], dict[str, Plans]]:
+    """Divides what `states` save into numbers and pairs of vectors, by `owner/name`. The rest is refused."""
     numbers, vectors = {}, {}
     wanted = [((size,), np.float64) for size in problem.sizes]
-    for owner, holder in holders.items():
-        if not isinstance(holder, Resumable):
+    for owner, state in states.items():
+        if not isinstance(state, Resumable):
             raise InputError("The state of a resumable method needs `saved` and `restore`.")
-        for key, value in holder.saved().items():
+        for key, value in state.saved().items():
             items = value if isinstance(value, tuple | list) else [value]
             if [(each.shape, each.dtype) for each in items if isinstance(each, np.ndarray)] == wanted:
                 vectors[f"{owner}/{key}"] = value
@@ -174,7 +181,7 @@ def sorted_out(problem: Problem, holders: Holders) -> tuple[dict[str, Any], dict
 
 
 def _like(value: Any, model: Any) -> bool:
-    """A tuple fixes the length, and a list only the form of its items."""
+    """Whether `value` has the form of `model`, in which a tuple fixes the length and a list does not."""
     if isinstance(model, tuple):
         return isinstance(value, list) and len(value) == len(model) and all(map(_like, value, model))
     if isinstance(model, list):

@@ -1,7 +1,8 @@
 import pytest
 
-from abstractions import InputError, load
-from solver.driver.choice import choose
+from abstractions import Game, InputError, Lock, Spot, load
+from solver.driver.choice import choose, memory_by_method
+from solver.methods.regret import DiscountedCfr
 from solver.parallel import machine
 from solver.settings import Settings
 
@@ -41,3 +42,21 @@ def test_a_solve_that_will_not_fit_is_refused_before_it_is_built(name, limit, me
     with pytest.raises(InputError, match=message):
         choose(game, "ipm", Settings(memory_limit=limit))
     assert not {"treeplexes", "payoff"} & set(vars(game))
+
+
+def test_a_method_that_does_not_support_a_game_is_refused_and_not_listed():
+    lock = Lock("all-in", "KK", {"fold": 1})
+    game = Game(Spot("2c4d7h9sJd", 60, 90, ["AA,33", "KK"], ["all-in"], [], locks=[lock]))
+    assert set(memory_by_method(load("kuhn"))) - set(memory_by_method(game)) == {"smoothing"}
+    with pytest.raises(InputError, match=r"smoothing cannot keep locks\. Use ipm, egt, dcfr, .* or lp\."):
+        choose(game, "smoothing", Settings())
+
+
+def test_a_method_of_ones_own_may_refuse_without_a_reason():
+    class Choosy(DiscountedCfr):
+        def supports(self, game):
+            return game.name != "kuhn"
+
+    assert choose(load("leduc"), Choosy(), Settings()).method.name == "dcfr"
+    with pytest.raises(InputError, match="dcfr cannot solve kuhn"):
+        choose(load("kuhn"), Choosy(), Settings())

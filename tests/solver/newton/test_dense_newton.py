@@ -22,7 +22,7 @@ def test_blinds_stacks_spots_and_locks(games, data):
 @given(locked_poker)
 def test_whole_solves_with_locks_find_the_value_of_the_naive_program(rules):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(DenseNewton, "suits", staticmethod(lambda _: True))
+        patch.setattr(DenseNewton, "is_suitable", staticmethod(lambda _: True))
         result = solver.solve(Game(rules), "ipm", gap=1e-8)
     assert result.status == "converged"
     assert result.value == pytest.approx(naive.value(rules), abs=1e-7)

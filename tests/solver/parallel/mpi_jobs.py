@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import sys
+import warnings
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
@@ -14,9 +15,10 @@ import numpy as np
 from pytest import raises
 
 import solver
-from abstractions import Game, InputError, Lock, Spot, load
+from abstractions import Game, InputError, InputWarning, Lock, Spot, load
 from solver.driver.loop import SolveLoop
 from solver.parallel import processes
+from solver.parallel.communicator import processes_of
 from solver.parallel.launcher import world
 
 LOCK = Lock("all-in", "KsKh,TT", {"fold": 0.25, "call": 0.75})
@@ -66,7 +68,7 @@ def trunks(folder):
 
 def sums(folder):
     """Arrays that are shorter than the ranks, that do not divide among them, and that take several pieces."""
-    with processes.processes_of(WORLD) as group:
+    with processes_of(WORLD) as group:
         for length in (0, 1, 7, processes.PIECE, 2 * processes.PIECE + 3):
             terms = np.arange(length) * 10.0**group.rank
             group.add(terms)
@@ -126,10 +128,10 @@ def failure(action):
     """The last rank fails in its fifth step of a solve that would not end."""
 
     class Failing(type(solver.named_method("dcfr"))):
-        def keep(self, iteration):
+        def discounts(self, iteration):
             if iteration == 5 and WORLD.rank == WORLD.size - 1:
                 action()
-            return super().keep(iteration)
+            return super().discounts(iteration)
 
     solver.solve(load("leduc"), Failing(), gap=1e-11, comm=WORLD)
 
@@ -143,12 +145,24 @@ def failing_command():
     sys.exit(main(["solve", "leduc"]))
 
 
+def warning_command():
+    from solver.cli import main
+
+    def warily(*arguments, **options):
+        warnings.warn("This game looks odd.", InputWarning, stacklevel=1)
+        return load(*arguments, **options)
+
+    with patch("abstractions.load", warily):
+        sys.exit(main(["solve", "leduc", "--method", "dcfr", "--max-iterations", "0"]))
+
+
 if __name__ == "__main__":
     processes.PIECE = 1000  # so that small vectors go in several pieces
     job, folder = sys.argv[1:]
     {
         "everything": lambda: everything(Path(folder)),
         "command": failing_command,
+        "warning": warning_command,
         "raise": lambda: failure(lambda: 1 / 0),
         "kill": lambda: failure(lambda: os.kill(os.getpid(), signal.SIGKILL)),
     }[job]()

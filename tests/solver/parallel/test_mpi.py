@@ -21,8 +21,8 @@ MPIEXEC = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathse
 PATIENCE = 400  # seconds; only a hang takes them
 
 
-def start(ranks, *words):
-    command = [MPIEXEC, "-n", str(ranks), sys.executable, "-m", *map(str, words)]
+def start(processes, *words, options=()):
+    command = [MPIEXEC, *options, "-n", str(processes), sys.executable, "-m", *map(str, words)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     limit = {"MPIEXEC_TIMEOUT": str(2 * PATIENCE)}
     return subprocess.Popen(command, cwd=ROOT, env=os.environ | limit, text=True, **pipes)
@@ -39,7 +39,7 @@ def close(figures, slack=1e-11):
 
 @pytest.fixture(scope="module")
 def job(tmp_path_factory):
-    """Four ranks, which is more than Leduc has shards. They resume from a lone process's checkpoints."""
+    """Four ranks, which is more than Leduc has subgames. They resume from a lone process's checkpoints."""
     folder = tmp_path_factory.mktemp("ranks")
     for number, (name, method, _) in enumerate(CASES):
         solver.solve(GAMES[name](), method, max_iterations=3, checkpoint=folder / f"{number}.lone")
@@ -76,17 +76,17 @@ def test_arrays_of_any_length_add_up(job):
 
 def test_what_cannot_be_split_says_so(job):
     expected = [
-        "cannot be split over ranks: it has one round",
-        "cannot be split over ranks: only poker",
-        "cannot be split over ranks: the buckets",
-        "cannot be split over ranks by this method: the method smoothing",
-        "cannot be split over ranks by this method: the method lp",
+        "cannot be split over MPI processes: it has one round",
+        "cannot be split over MPI processes: only poker",
+        "cannot be split over MPI processes: the buckets",
+        "cannot be split over MPI processes by this method: the method smoothing",
+        "cannot be split over MPI processes by this method: the method lp",
         "the method ipm needs all of it in one process. Try --method dcfr",
-        "with 4 ranks on a machine needs about 1.2 GB",
+        "with 4 processes on a machine needs about 1.2 GB",
         "number of threads",
-        "Ranks 0 and 1 differ in the game",
+        "Processes 0 and 1 differ in the game",
         "it has cap = 2, not 3",
-        "Ranks 0 and 1 differ in the processor",
+        "Processes 0 and 1 differ in the processor",
         "ipm cannot split this game",
     ]
     for message, phrase in zip(job[1][0]["refusals"], expected, strict=True):
@@ -103,7 +103,11 @@ def test_one_ranks_clock_or_signal_stops_all(job):
 
 @pytest.mark.parametrize(
     ("how", "phrases"),
-    [("raise", ["Rank 1 failed", "ZeroDivisionError"]), ("kill", []), ("command", ["failed: no terminal"])],
+    [
+        ("raise", ["MPI process 1 failed", "ZeroDivisionError"]),
+        ("kill", []),
+        ("command", ["failed: no terminal"]),
+    ],
 )
 def test_a_rank_that_fails_ends_the_job(how, phrases):
     code, _, err = finish(start(2, "tests.solver.parallel.mpi_jobs", how, "."))
@@ -125,9 +129,21 @@ def test_the_command_stops_on_sigterm_and_resumes_on_other_ranks(tmp_path):
 
     code, text, err = finish(start(3, *solve, "--resume", run, "--gap", "1e-2"))
     assert (code, json.loads(text)["status"]) == (0, "converged"), err
-    assert err.count(f"resumed at iteration {stopped['iterations']}") == err.count("for 3 shards.") == 1
+    assert err.count(f"resumed at iteration {stopped['iterations']}") == err.count("for 3 subgames.") == 1
     assert_brackets(solver.solve(load("leduc"), resume=run, max_iterations=0))
     assert solver.evaluate(solver.load_strategy(out)).gap <= 1e-2
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_a_launcher_that_gives_only_a_port_is_joined(processes):
+    solve = "solver", "solve", "leduc", "--method", "dcfr", "--max-iterations", 1, "--json"
+    code, out, err = finish(start(processes, *solve, options=["-pmi-port"]))
+    assert (code, json.loads(out).get("ranks", 1)) == (0, processes), err
+
+
+def test_the_command_warns_once():
+    code, _, err = finish(start(2, "tests.solver.parallel.mpi_jobs", "warning", "."))
+    assert (code, err.count("looks odd"), err.splitlines()[0]) == (0, 1, "Warning: This game looks odd."), err
 
 
 def test_the_command_refuses_once():
@@ -141,6 +157,7 @@ def test_the_command_refuses_once():
         ({"PMI_RANK": "1", "PMI_SIZE": "4"}, (1, 4)),
         ({"OMPI_COMM_WORLD_RANK": "0", "OMPI_COMM_WORLD_SIZE": "2"}, (0, 2)),
         ({"PMIX_RANK": "2", "SLURM_STEP_NUM_TASKS": "3"}, (2, 3)),
+        ({"PMI_PORT": "node:4000", "PMI_ID": "2"}, (2, None)),
         ({"PMI_RANK": "0", "PMI_SIZE": "1"}, None),
         ({"SLURM_PROCID": "0", "SLURM_NTASKS": "8"}, None),  # a batch script, before any srun
         ({"PMI_RANK": "1", "PMI_SIZE": "4", "SADDLE_MPI": "0"}, None),

@@ -6,7 +6,7 @@ from solver.bench.peers import PEERS, base
 from solver.bench.peers.base import Answer, Peer
 from solver.bench.peers.judge import judge
 from solver.bench.runs import Run
-from solver.evaluation.certificate import Incumbents
+from solver.evaluation.certificate import BestPlans
 from solver.formats.kinds import translate
 from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
@@ -41,7 +41,7 @@ def test_a_translated_policy_has_the_gap_that_openspiel_finds(name):
         cfr.evaluate_and_update_policy()
     policy = cfr.tabular_average_policy()
     table = {state: [share for _, share in sorted(mix)] for state, mix in policy.policy_table().items()}
-    incumbents = Incumbents(Problem(ours, ThreadPool(1)))
+    incumbents = BestPlans(Problem(ours, ThreadPool(1)))
     incumbents.offer(translate(ours).weights(table))
     assert incumbents.certificate().gap == pytest.approx(pyspiel.nash_conv(theirs, policy), abs=1e-12)
 

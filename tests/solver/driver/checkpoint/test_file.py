@@ -197,7 +197,7 @@ def test_the_last_checkpoint_survives_kill_9(path):
                 os.kill(child, signal.SIGKILL)
             assert int(parent.stdout.readline()) == signal.SIGKILL
             reached = solver.solve(game, max_iterations=0, resume=path).iterations
-    assert len(list(path.parent.iterdir())) == 2  # the last one's draft
+    assert len(list(path.parent.iterdir())) == 3  # the last one's draft, and the file that it locked
     resumed = solver.solve(game, gap=1e-11, max_iterations=reached + 20, resume=path, checkpoint=path)
     assert resumed.figures() == solver.solve(game, "dcfr", gap=1e-11, max_iterations=reached + 20).figures()
     assert list(path.parent.iterdir()) == [path]
