@@ -13,21 +13,32 @@ from abstractions.formats.poker import reading
 from abstractions.game import Game
 from abstractions.poker.buckets.spec import Spec
 from abstractions.poker.game import PokerGame
+from abstractions.support.checks import require_positive
 from abstractions.support.errors import InputError, place, require_type
 from abstractions.support.files import FilePath, open_input
+from abstractions.support.limits import require_room
 
 Matrix: TypeAlias = NDArray[Any] | list[Any] | tuple[Any, ...]
 
 GENERAL_SUFFIXES = (".efg", ".nfg", ".csv", ".tsv", ".npy", ".npz")
 OPENSPIEL = "openspiel:"
 EXACT = ("lossless", "none")  # the abstractions that leave a general game as it is
+TEXT_COPIES = 3  # the bytes of a file, and its text at two bytes a character
 
 
-def load(name: FilePath | Matrix, abstraction: Spec = "lossless", *, size_limit: int | None = None) -> Game:
+def load(
+    name: FilePath | Matrix,
+    abstraction: Spec = "lossless",
+    *,
+    size_limit: int | None = None,
+    memory_limit: float | None = None,
+) -> Game:
     """The game that the command line knows by `name`, or the game of a payoff matrix.
 
     `abstraction` is a name such as `lossless` or `potential:13,50,200`, the path of a CSV file of buckets, or
     a function that gives the bucket of a board and a hand. `size_limit` takes the place of the usual one.
+    A general game's file or an OpenSpiel game is refused if reading it would take the process past
+    `memory_limit` bytes. Poker needs no such check, since its game is built only when a solve needs it.
     """
     kinds = str | os.PathLike | np.ndarray | list | tuple
     require_type(
@@ -38,6 +49,7 @@ def load(name: FilePath | Matrix, abstraction: Spec = "lossless", *, size_limit:
     )
     if size_limit is not None and not (isinstance(size_limit, int | float | np.integer) and size_limit >= 1):
         raise InputError(f"The size limit must be a number from 1 up, not {size_limit!r}.")
+    require_positive("memory limit", memory_limit)
     if isinstance(name, str | os.PathLike):
         name = os.fspath(name)
         if not _in_openspiel(name) and Path(name).suffix.lower() not in GENERAL_SUFFIXES:
@@ -45,7 +57,7 @@ def load(name: FilePath | Matrix, abstraction: Spec = "lossless", *, size_limit:
     if not (isinstance(abstraction, str) and abstraction.strip().lower() in EXACT):
         raise InputError("Abstractions group poker hands, and this game has none. Leave the abstraction out.")
     began = time.perf_counter()
-    game = _general_game(name, size_limit)
+    game = _general_game(name, size_limit, memory_limit)
     game.seconds = time.perf_counter() - began
     return game
 
@@ -68,7 +80,7 @@ def _poker_game(name: str, abstraction: Spec, size_limit: int | None) -> Game:
     return PokerGame(rules, abstraction, name=name, size_limit=size_limit)
 
 
-def _general_game(name: str | Matrix, size_limit: int | None) -> Game:
+def _general_game(name: str | Matrix, size_limit: int | None, memory_limit: float | None) -> Game:
     # These import SciPy, which is slow to start.
     from abstractions.formats.general import efg, nfg, numpy_files, openspiel, payoff_table
     from abstractions.general.from_matrix import matrix_game
@@ -78,11 +90,12 @@ def _general_game(name: str | Matrix, size_limit: int | None) -> Game:
     if _in_openspiel(name):
         spec = name.partition(":")[2].strip()
         with place(OPENSPIEL + spec[:200]):
-            return openspiel.read(OPENSPIEL + spec, spec, size_limit)
+            return openspiel.read(OPENSPIEL + spec, spec, size_limit, memory_limit)
     path, suffix = Path(name), Path(name).suffix.lower()
     if binary := {".npy": numpy_files.read_npy, ".npz": numpy_files.read_npz}.get(suffix):
         with open_input(name) as file, place(name):
-            return binary(path.name, file, size_limit)
+            return binary(path.name, file, size_limit, memory_limit)
     read = {".efg": efg.read, ".nfg": nfg.read}.get(suffix, payoff_table.read)
     with open_input(name, "r") as file, place(name):
-        return read(path.name, file.read(), size_limit)
+        require_room(TEXT_COPIES * os.fstat(file.fileno()).st_size, memory_limit)
+        return read(path.name, file.read(), size_limit, memory_limit)

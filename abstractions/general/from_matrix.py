@@ -1,5 +1,6 @@
 """A matrix game: each player has one information set, whose actions are the rows or the columns."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from abstractions.general.scope import LARGEST_PAYOFF
 from abstractions.general.tree import Infosets
 from abstractions.support.errors import InputError
 from abstractions.support.limits import require_size
+
+BYTES_AN_ENTRY, BYTES_A_STRATEGY = 64, 150  # at the peak of `matrix_game`
 
 
 def matrix_game(
@@ -47,6 +50,11 @@ def matrix_game(
     payoff = block_diag([csr_array((1, 1)), csr_array(table)], format="csr")
     extremes = float(table.min()), float(table.max())
     return GeneralGame(name, (first, second), payoff, source=source, payoff_range=extremes)
+
+
+def matrix_bytes(shape: Sequence[int]) -> int:
+    """An estimate of the memory that `matrix_game` needs, the matrix itself included."""
+    return BYTES_AN_ENTRY * math.prod(shape) + BYTES_A_STRATEGY * sum(shape)
 
 
 def real_numbers(array: Any, what: str) -> Any:

@@ -1,18 +1,28 @@
-"""Reading and writing files, so that a failure names its cause and never leaves half a file."""
+"""Reading and writing files, so that a failure names its cause and never leaves half a file.
+
+A file is written as a hidden draft beside its target, and renamed when it is complete. The writer holds a
+lock on its draft, which the system frees if the writer is killed. So a draft without a lock can be removed.
+"""
 
 import errno
-import hashlib
 import os
 import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from abstractions.support.errors import InputError, require_type
 
+if sys.platform != "win32":
+    import fcntl
+
 FilePath: TypeAlias = str | os.PathLike[str]
+
+DRAFTS = f".saddle-{'[0-9a-f]' * 12}-{'[0-9a-f]' * 16}.tmp"
 
 _CURES = {
     errno.ENOSPC: "Free some space, or choose another disk.",
@@ -29,9 +39,9 @@ def require_path(path: FilePath) -> None:
 def check_writable(path: FilePath) -> None:
     """Raises now the `InputError` that `atomic_write` would raise after a long job."""
     with _writing(path):
-        draft = _draft(_target(path))
-        draft.touch(exist_ok=False)
-        draft.unlink()
+        remove_drafts(path)
+        with _draft(_target(path)):
+            pass
 
 
 @contextmanager
@@ -40,25 +50,23 @@ def atomic_write(path: FilePath, mode: str = "wb") -> Iterator[IO[Any]]:
     text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8", "newline": ""}
     with _writing(path):
         target = _target(path)
-        draft = _draft(target)
-        try:
-            with draft.open(mode.replace("w", "x"), **text) as file:
+        remove_drafts(path)
+        with _draft(target) as draft:
+            with draft.open(mode, **text) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def remove_drafts(path: FilePath) -> None:
-    """Deletes the drafts of `path` that were left behind by writers that were killed."""
+    """Deletes the drafts that killed writers left in the folder of `path`, whatever their targets were."""
     with _writing(path):
-        target = _target(path)
-        for draft in target.parent.glob(_draft(target, "*").name):
-            draft.unlink(missing_ok=True)
+        for draft in _target(path).parent.glob(DRAFTS):
+            with suppress(OSError):  # its writer lives, it is gone already, or it is another user's
+                _remove_unless_held(draft)
 
 
 @contextmanager
@@ -92,9 +100,40 @@ def _target(path: FilePath) -> Path:
     raise InputError(f"Cannot write {path}: {problem}")
 
 
-def _draft(target: Path, token: str = "") -> Path:
-    family = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:12]
-    return target.with_name(f".saddle-{family}-{token or secrets.token_hex(8)}.tmp")
+@contextmanager
+def _draft(target: Path) -> Iterator[Path]:
+    """A new empty file beside `target`, locked while it is in use, and removed unless it was renamed."""
+    while True:
+        draft = target.with_name(f".saddle-{secrets.token_hex(6)}-{secrets.token_hex(8)}.tmp")
+        try:
+            draft.touch(exist_ok=False)
+            with _held(draft):
+                if draft.exists():  # or else another writer removed it before it was locked
+                    yield draft
+                    return
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _held(draft: Path) -> Iterator[None]:
+    if sys.platform == "win32":  # there an open file cannot be removed, so it needs no lock
+        yield
+        return
+    with draft.open("ab") as file:
+        with suppress(OSError):  # on a file system without locks, no draft is ever removed
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def _remove_unless_held(draft: Path) -> None:
+    if sys.platform == "win32":
+        if time.time() - draft.stat().st_mtime > 60:  # a writer closes its draft just before the renaming
+            draft.unlink()
+    else:
+        with draft.open("r+b", buffering=0) as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            draft.unlink()
 
 
 @contextmanager

@@ -1,9 +1,11 @@
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from abstractions import InputError, load
+from abstractions.support.limits import PYTHON_BYTES
 from tests.trees import lp_value
 
 MATRIX = [[2, -1], [-1, 1]]
@@ -72,3 +74,60 @@ def test_a_general_game_takes_no_abstraction(abstraction):
 def test_the_size_limit_is_a_positive_number(limit):
     with pytest.raises(InputError, match="size limit must be"):
         load(MATRIX, size_limit=limit)
+
+
+def write_tree(path):
+    moves = 10_000
+    lines = (f'p "" {1 + k % 2} {k + 1} "" {{ "stop" "go" }} 0 t "" 1 "" {{ 1, -1 }}' for k in range(moves))
+    path.write_text("\n".join(['EFG 2 R "" { "A" "B" }', *lines, 't "" 0']))
+
+
+def write_sequence_form(path):
+    E = np.ones((1, 300), np.int8)
+    np.savez_compressed(path, A=np.ones((300, 300), np.int8), E=E, F=E)
+
+
+LARGE = {
+    "a.efg": write_tree,
+    "a.nfg": lambda path: path.write_text('NFG 1 R "" { "A" "B" } { 250 250 } ' + "1 -1 " * 250**2),
+    "a.csv": lambda path: path.write_text(("7," * 299 + "7\n") * 300),
+    "a.npy": lambda path: np.save(path, np.ones((300, 300), np.int8)),
+    "a.npz": write_sequence_form,
+    "openspiel:leduc_poker": lambda _: pytest.importorskip("pyspiel"),
+}
+
+
+def peak_bytes(job):
+    tracemalloc.start()
+    try:
+        job()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_game_past_the_memory_limit_is_refused_before_the_memory_is_taken(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    LARGE[name](tmp_path / name)
+    load("openspiel:kuhn_poker" if ":" in name else MATRIX)  # imports the readers
+    needed = peak_bytes(lambda: load(name))
+    assert load(name, memory_limit=PYTHON_BYTES + 3 * needed).nonzeros
+
+    def refuse():
+        with pytest.raises(InputError, match=r"needs about .* but the memory limit is .*--memory-limit"):
+            load(name, memory_limit=PYTHON_BYTES + 0.9 * needed)
+
+    assert peak_bytes(refuse) < 0.9 * needed
+
+
+def test_a_text_too_large_for_the_memory_limit_is_not_even_read(tmp_path):
+    (tmp_path / "a.efg").write_bytes(b"\xff" * 10**6)  # reading it would give another error
+    with pytest.raises(InputError, match="memory limit is 151 MB"):
+        load(tmp_path / "a.efg", memory_limit=151e6)
+
+
+@pytest.mark.parametrize("limit", [0, "4GB", float("nan")])
+def test_the_memory_limit_is_a_positive_number(limit):
+    with pytest.raises(InputError, match="memory limit must be"):
+        load(MATRIX, memory_limit=limit)

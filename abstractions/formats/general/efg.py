@@ -5,6 +5,7 @@ A player's information sets are numbered as they first appear, which is their or
 
 import math
 import re
+import sys
 from array import array
 from functools import lru_cache
 
@@ -17,9 +18,10 @@ from abstractions.general.game import GeneralGame
 from abstractions.general.scope import require_constant_sum
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree, along_paths
 from abstractions.support.arrays import Floats, Ints
-from abstractions.support.limits import SIZE_LIMIT, require_size
+from abstractions.support.limits import SIZE_LIMIT, require_room, require_size
 
 ROUNDING, ROUNDING_A_MOVE = 2.5e-3, 1e-6  # by how much probabilities in decimals may miss a sum of 1
+BYTES_A_NODE, BYTES_A_NAME = 230, 65  # at the peak of reading; a name is any string in quotes
 
 
 def _set_parts(move: str, what: str) -> list[Part]:
@@ -40,6 +42,7 @@ _OUTCOME = (
 )
 _PLAYER = Part(f"(?P<player>[12]){gambit.END}", "the player, 1 or 2")
 _CHANCE_MOVE = re.compile(rf"({STRING})\s*+({NUMBER})", re.DOTALL)
+_NODE = re.compile(r'\b[cpt]\s*+"', re.IGNORECASE)
 _PHRASES = {
     "t": Phrase(*_START, *_OUTCOME),
     "p": Phrase(*_START, _PLAYER, *_set_parts(STRING, "an action's name in quotes"), *_OUTCOME),
@@ -49,7 +52,13 @@ _PHRASES = {
 }
 
 
-def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
+def read(
+    name: str, text: str, size_limit: int | None = None, memory_limit: float | None = None
+) -> GeneralGame:
+    """The game in `text`, the content of a .efg file."""
+    if memory_limit is not None:
+        nodes, names = sum(1 for _ in _NODE.finditer(text)), text.count('"') // 2
+        require_room(BYTES_A_NODE * nodes + BYTES_A_NAME * names + 2 * sys.getsizeof(text), memory_limit)
     reader = _Reader(Scanner(text))
     gambit.read_header(reader.scanner, "EFG", 2)
     reader.scanner.take(gambit.COMMENT)

@@ -1,14 +1,16 @@
 """Reads Gambit's .nfg files, in the payoff version and the outcome version."""
 
+import sys
+
 import numpy as np
 
 from abstractions.formats.general import gambit
 from abstractions.formats.general.gambit import END, NUMBER, STRING, WHOLE, Part, Phrase, Scanner
-from abstractions.general.from_matrix import matrix_game
+from abstractions.general.from_matrix import matrix_bytes, matrix_game
 from abstractions.general.game import GeneralGame
 from abstractions.general.scope import require_constant_sum
 from abstractions.support.arrays import Floats
-from abstractions.support.limits import require_size
+from abstractions.support.limits import require_room, require_size
 
 AT_ONCE = 10_000  # numbers
 
@@ -24,7 +26,10 @@ _OUTCOME = Phrase(Part(r"\{"), Part(STRING, "the outcome's name in quotes"), *ga
 _END_OF_OUTCOMES = Phrase(Part(r"\}", "'{' before an outcome, or '}' after the last"))
 
 
-def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
+def read(
+    name: str, text: str, size_limit: int | None = None, memory_limit: float | None = None
+) -> GeneralGame:
+    """The game in `text`, the content of a .nfg file."""
     scanner = Scanner(text)
     gambit.read_header(scanner, "NFG", 1)
     scanner.take(_OPEN)
@@ -36,6 +41,8 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
     scanner.take(_CLOSE)
     scanner.take(gambit.COMMENT)
     require_size("entries", rows * columns, size_limit)
+    numbers = 2 * rows * columns + 8 * text.count("{")  # an outcome's payoffs are Python objects at first
+    require_room(matrix_bytes((rows, columns)) + 12 * numbers + 2 * sys.getsizeof(text), memory_limit)
     game = f"{rows} by {columns} game"
     if scanner.peek() == "{":
         pairs = _outcomes(scanner, rows * columns, f"outcome numbers of a {game}")

@@ -11,19 +11,25 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
-from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
 from abstractions.formats.matrices.npz import VERSION
 from abstractions.general.from_constraints import find_infosets
-from abstractions.general.from_matrix import matrix_game, real_numbers
+from abstractions.general.from_matrix import (
+    BYTES_A_STRATEGY,
+    BYTES_AN_ENTRY,
+    matrix_bytes,
+    matrix_game,
+    real_numbers,
+)
 from abstractions.general.game import GeneralGame
 from abstractions.general.scope import LARGEST_PAYOFF
 from abstractions.support.errors import InputError, place
-from abstractions.support.limits import require_size
+from abstractions.support.limits import require_room, require_size
 
 CSR_PARTS = ("data", "indices", "indptr", "shape")
-BYTES_AN_ENTRY = 64  # a long label counts as several entries
+LONG_LABEL = 64  # a label counts as a further entry for each time it fills this many bytes
+BYTES_A_NUMBER = 16  # at the peak of reading an archive, beside the number as it is stored
 
 # What zipfile, json and NumPy raise on damaged bytes.
 DAMAGE = (
@@ -32,15 +38,23 @@ DAMAGE = (
 )
 
 
-def read_npy(name: str, file: IO[bytes], size_limit: int | None = None) -> GeneralGame:
+def read_npy(
+    name: str, file: IO[bytes], size_limit: int | None = None, memory_limit: float | None = None
+) -> GeneralGame:
+    """The game of the payoff matrix in a .npy file."""
     with _undamaged("numpy.save"):
-        matrix = _array(file, size_limit)
+        shape, _ = _header(file, size_limit)
+        require_room(matrix_bytes(shape), memory_limit)
+        matrix = npy.read_array(file, allow_pickle=False)
     return matrix_game(name, matrix, size_limit=size_limit)
 
 
-def read_npz(name: str, file: IO[bytes], size_limit: int | None = None) -> GeneralGame:
+def read_npz(
+    name: str, file: IO[bytes], size_limit: int | None = None, memory_limit: float | None = None
+) -> GeneralGame:
+    """The game of the matrices A, E and F in a .npz file."""
     with _undamaged("numpy.savez"):
-        arrays = _Arrays(zipfile.ZipFile(file), size_limit)
+        arrays = _Arrays(zipfile.ZipFile(file), size_limit, memory_limit)
         if (version := arrays.get("version")) is not None and version.tolist() != VERSION:
             raise InputError(f"The file is not in version {VERSION} of the format. Update Saddle.")
     payoff, players, numbers = arrays.matrix("A"), [], []
@@ -52,13 +66,16 @@ def read_npz(name: str, file: IO[bytes], size_limit: int | None = None) -> Gener
                 f"{key} has {width} columns, but A has {payoff.shape[player]} {side}s. Each needs one for "
                 f"every sequence of player {player + 1}."
             )
+        arrays.reserve(BYTES_A_STRATEGY * width)
         totals = arrays.vector(key.lower(), height)
         labels = arrays.labels(f"{key}_row_labels", height), arrays.labels(f"{side}_labels", width)
         infosets, renumbered = find_infosets(key, matrix, totals, *labels)
         players.append(infosets)
         numbers.append(renumbered)
     if all(len(own.counts) == 1 for own in players):  # a matrix game, which is also held as a table
-        require_size("entries", len(players[0].actions) * len(players[1].actions), size_limit)
+        cells = len(players[0].actions) * len(players[1].actions)
+        require_size("entries", cells, size_limit)
+        arrays.reserve(8 * cells)
     entries = payoff.tocoo()
     places = numbers[0][entries.row], numbers[1][entries.col]
     payoff = coo_array((entries.data, places), [1 + len(own.actions) for own in players])
@@ -66,15 +83,25 @@ def read_npz(name: str, file: IO[bytes], size_limit: int | None = None) -> Gener
 
 
 class _Arrays:
-    def __init__(self, archive: zipfile.ZipFile, size_limit: int | None) -> None:
-        self._archive, self._limit = archive, size_limit
+    """The arrays of an archive. Each is checked against the limits before it is read."""
+
+    def __init__(self, archive: zipfile.ZipFile, size_limit: int | None, memory_limit: float | None) -> None:
+        self._archive, self._limit, self._memory_limit = archive, size_limit, memory_limit
+        self._needed = 0
         self._keys = {name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy")}
 
     def get(self, key: str) -> Any:
         if key not in self._keys:
             return None
         with place(key), _undamaged("numpy.savez"), self._archive.open(f"{key}.npy") as member:
-            return _array(member, self._limit)
+            shape, size = _header(member, self._limit)
+            self.reserve((size + BYTES_A_NUMBER) * math.prod(shape))
+            return npy.read_array(member, allow_pickle=False)
+
+    def reserve(self, count: int) -> None:
+        """Adds `count` bytes to the estimate of the peak, and refuses the game once that passes the limit."""
+        self._needed += count
+        require_room(self._needed, self._memory_limit)
 
     def matrix(self, key: str) -> csr_array:
         parts = [f"{key}_{part}" for part in CSR_PARTS]
@@ -82,6 +109,7 @@ class _Arrays:
             dense = real_numbers(self.get(key), key)
             if dense.ndim != 2:
                 raise InputError(f"{key} must be a matrix, but it has the shape {dense.shape}.")
+            self.reserve(BYTES_AN_ENTRY * int(np.count_nonzero(dense)))
             matrix = csr_array(dense)
         elif self._keys.issuperset(parts):
             matrix = self._sparse(key, *map(self.get, parts))
@@ -128,7 +156,8 @@ class _Arrays:
         return None if found is None else found.ravel()
 
 
-def _array(file: IO[bytes], size_limit: int | None) -> NDArray[Any]:
+def _header(file: IO[bytes], size_limit: int | None) -> tuple[tuple[int, ...], int]:
+    """An array's shape, and the bytes of an entry. The file is left at its start."""
     first = npy.read_magic(file) == (1, 0)
     shape, _, kind = (npy.read_array_header_1_0 if first else npy.read_array_header_2_0)(file)
     if kind.hasobject:
@@ -136,9 +165,9 @@ def _array(file: IO[bytes], size_limit: int | None) -> NDArray[Any]:
             "The array holds pickled objects, which are not safe to read. Save plain numbers, and a sparse "
             f"matrix A as {', '.join(f'A_{part}' for part in CSR_PARTS)}."
         )
-    require_size("entries", math.prod(shape) * (1 + kind.itemsize // BYTES_AN_ENTRY), size_limit)
+    require_size("entries", math.prod(shape) * (1 + kind.itemsize // LONG_LABEL), size_limit)
     file.seek(0)
-    return npy.read_array(file, allow_pickle=False)
+    return shape, kind.itemsize
 
 
 @contextmanager

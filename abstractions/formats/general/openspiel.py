@@ -22,20 +22,23 @@ from abstractions.general.scope import require_constant_sum, require_two_players
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT, GameTree
 from abstractions.support.arrays import starts
 from abstractions.support.errors import InputError
-from abstractions.support.limits import SIZE_LIMIT, require_size
+from abstractions.support.limits import SIZE_LIMIT, require_room, require_size
 
 Position: TypeAlias = tuple[Any, tuple[int, ...]]  # a state, and the simultaneous move already chosen there
 
 PROBES = 2000
 MARGIN = 1.1  # by which an estimate must pass the limit: about its error
+BYTES_A_NODE, BYTES_A_SET = 220, 300  # at the peak of reading, beside the labels
 
 _OWNERS = {-1: CHANCE, -4: LEAF}  # from OpenSpiel's player numbers
 _SIMULTANEOUS = -2
 FAILURES = (RuntimeError, ValueError, LookupError, MemoryError)  # what pybind11 makes of C++ exceptions
 
 
-def read(name: str, spec: str, size_limit: int | None = None) -> GeneralGame:
-    """`spec` is such as `liars_dice(dice_sides=4)`."""
+def read(
+    name: str, spec: str, size_limit: int | None = None, memory_limit: float | None = None
+) -> GeneralGame:
+    """The game that OpenSpiel calls `spec`, such as `liars_dice(dice_sides=4)`."""
     limit = SIZE_LIMIT if size_limit is None else size_limit
     with explained():
         with quiet():
@@ -43,18 +46,19 @@ def read(name: str, spec: str, size_limit: int | None = None) -> GeneralGame:
             _check_kind(game)
             if (estimate := estimate_nodes(game, MARGIN * limit)) > MARGIN * limit:
                 require_size("nodes or more, by estimate", float(f"{estimate:.2g}"), limit)
+            require_room(BYTES_A_NODE * estimate, memory_limit)
             keyed = _has_information_states(game)
         open_play = game.get_type().information.name != "IMPERFECT_INFORMATION"
         if keyed:
             # With perfect information, a string may leave out the way to a position. Histories never do.
             with suppress(*[ImperfectRecall] * open_play):
-                return _Walk(game, limit, by_history=False).general_game(name)
+                return _Walk(game, limit, memory_limit, by_history=False).general_game(name)
         elif not open_play:
             raise InputError(
                 "The game hides information but has no information state strings, so nothing says what each "
                 "player remembers. Choose a game that provides them."
             )
-        return _Walk(game, limit, by_history=True).general_game(name)
+        return _Walk(game, limit, memory_limit, by_history=True).general_game(name)
 
 
 @contextmanager
@@ -111,7 +115,7 @@ def load_game(spec: str) -> Any:
         raise InputError(
             'OpenSpiel is not installed. Run pip install ".[openspiel]" in the checkout of Saddle.'
         ) from None
-    spec = re.sub(r"\s*([(),=])\s*", r"\1", spec.strip())
+    spec = _tidied(spec, pyspiel.registered_games())
     depths = list(itertools.accumulate((each == "(") - (each == ")") for each in spec))
     if not re.fullmatch(r"[^(),=]+(\(.*\))?", spec) or depths[-1] or not 0 <= min(depths) <= max(depths) < 20:
         raise InputError("Expected a game and its parameters, as in openspiel:liars_dice(dice_sides=4).")
@@ -127,7 +131,25 @@ def load_game(spec: str) -> Any:
     return game
 
 
+def _tidied(spec: str, games: list[Any]) -> str:
+    """`spec` without the spaces around its punctuation, apart from those that make a number a string.
+
+    Some parameters are lists in a string, such as `raiseSize` of `universal_poker`. OpenSpiel takes
+    `raiseSize=1` for an integer and refuses it, so a list of one entry is written with a space beside it.
+    `games` are OpenSpiel's descriptions of all its games.
+    """
+    pieces = re.split(r"([(),=])", spec)
+    words = [piece.strip() for piece in pieces]
+    parameters = (game.parameter_specification.items() for game in games if game.short_name in words)
+    strings = {key for key, default in itertools.chain(*parameters) if isinstance(default, str)}
+    return "".join(
+        piece if key in strings and word.isdigit() else word
+        for key, piece, word in zip(["", "", *words], pieces, words, strict=False)
+    )
+
+
 def _check_kind(game: Any) -> None:
+    """Refuses, before any walk, the kinds of game that have no finite tree for two players."""
     kind = game.get_type()
     if kind.dynamics.name == "MEAN_FIELD":
         raise InputError("This is a mean-field game of a whole population, and Saddle solves games of two.")
@@ -137,6 +159,14 @@ def _check_kind(game: Any) -> None:
             "The game samples its chance moves and does not list them, so its tree cannot be built. Choose "
             "a game with explicit chance."
         )
+
+
+def _zero_sum_cure(game: Any) -> str:
+    spec = str(game) if len(str(game)) < 150 else "…"
+    return (
+        f'"openspiel:zerosum(game={spec})" is OpenSpiel\'s zero-sum version, where each player wins their '
+        "payoff less the mean of the two."
+    )
 
 
 def _has_information_states(game: Any) -> bool:
@@ -178,7 +208,10 @@ class _Player:
 
 
 class _Walk:
-    def __init__(self, game: Any, limit: int, by_history: bool) -> None:
+    """Visits every node of a game. With `by_history`, each history is an information set of its own."""
+
+    def __init__(self, game: Any, limit: int, memory_limit: float | None, by_history: bool) -> None:
+        self.game, self.memory_limit, self.set_bytes = game, memory_limit, 0
         self.by_history, self.players = by_history, (_Player(), _Player())
         self.simultaneous = game.get_type().dynamics.name == "SIMULTANEOUS"
         self.names: dict[str, str] = {}  # one copy of each
@@ -205,6 +238,7 @@ class _Walk:
                 waiting += [(position, node, move, 1.0) for move in reversed(moves)]
             self.nodes.extend((parent, owner, infoset, action))
             self.chances.append(chance)
+            require_room(BYTES_A_NODE * node + self.set_bytes, self.memory_limit)
             if node + len(waiting) >= limit:
                 require_size("nodes or more", node + len(waiting) + 1, limit)
 
@@ -223,6 +257,7 @@ class _Walk:
             names = [state.action_to_string(player, move) for move in moves]
             own.actions += map(self.names.setdefault, names, names)
             own.ids.extend(moves)
+            self.set_bytes += BYTES_A_SET + len(label)
             own.firsts.append(len(own.ids))
         elif own.ids[own.firsts[infoset] : own.firsts[infoset + 1]].tolist() != moves:
             raise ImperfectRecall(
@@ -241,7 +276,10 @@ class _Walk:
     def general_game(self, name: str) -> GeneralGame:
         parent, owner, infoset, _ = np.frombuffer(self.nodes, np.int64).reshape(-1, 4).T
         leaves, (first, second) = np.flatnonzero(owner == LEAF), np.reshape(self.returns, (-1, 2)).T
-        require_constant_sum(first, second, lambda leaf: self._where(leaves[leaf]))
+        try:
+            require_constant_sum(first, second, lambda leaf: self._where(leaves[leaf]))
+        except InputError as error:
+            raise InputError(f"{error} {_zero_sum_cure(self.game)}") from None
         payoff = np.zeros(len(parent))
         payoff[leaves] = first
         chance = np.array(self.chances)

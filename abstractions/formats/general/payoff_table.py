@@ -5,9 +5,9 @@ that corner is empty or the column has no number.
 """
 
 import csv
-import io
 import itertools
 import re
+import sys
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,12 +15,12 @@ from typing import Any
 
 import numpy as np
 
-from abstractions.general.from_matrix import matrix_game
+from abstractions.general.from_matrix import matrix_bytes, matrix_game
 from abstractions.general.game import GeneralGame
 from abstractions.general.scope import LARGEST_PAYOFF
 from abstractions.support.arrays import Floats
 from abstractions.support.errors import InputError
-from abstractions.support.limits import require_size
+from abstractions.support.limits import require_room, require_size
 
 SEPARATORS = "\t;|, "  # the comma comes late, because it may be a decimal mark
 
@@ -37,13 +37,20 @@ _SUMMARIES: dict[str, Any] = {
     "av": np.mean,
     "mean": np.mean,
 }
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_GROUPED = re.compile(r"[-+]?\d{1,3}(?:[.,'’\s]\d{3})+(?:[.,]\d+)?")
+_THOUSANDS_BY_POINT = re.compile(r"[-+−]?[1-9]\d{0,2}\.\d{3}")
 
 
-def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
+def read(
+    name: str, text: str, size_limit: int | None = None, memory_limit: float | None = None
+) -> GeneralGame:
+    """The game in `text`, the content of a .csv or .tsv file."""
     separator = _separator(text)
     top, indent, width, height = _extent(_rows(text, separator))
     require_size("entries or more", (height - 1) * (width - indent - 1), size_limit)
+    require_room(matrix_bytes((height, width - indent)) + 2 * sys.getsizeof(text), memory_limit)
     rows = ((line, cells[indent:]) for line, cells in _rows(text, separator))
     titles = [cells for _, cells in itertools.islice(rows, top)]
     first = next(rows)
@@ -57,7 +64,7 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
         header, first = first[1], next(rows)
     labelled = bool(header and not header[0]) or not _FIGURE.fullmatch(first[1][0] or "0")
     count, labels, values = len(first[1]) - labelled, [], array("d")
-    by_name, marks = labelled and not (header and not header[0]), set[str]()
+    by_name, marks = labelled and not (header and not header[0]), _Marks(separator)
     for line, cells in itertools.chain([first], rows):
         if len(cells) - labelled != count or not count:
             raise InputError(
@@ -72,12 +79,8 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
             )
         labels += cells[:labelled]
         values.extend(_payoffs(cells[labelled:], separator, line, indent + labelled))
-        marks.update(filter("".join(cells[labelled:]).__contains__, ".,"))
-        if len(marks) > 1:
-            raise InputError(
-                f"line {line}: The payoffs hold both points and commas, so one may mark thousands. Use one "
-                "decimal mark, and none for thousands."
-            )
+        marks.see(cells[labelled:], line, indent + labelled)
+    marks.require_clear()
     if header and len(header) not in (count, count + labelled):
         raise InputError(
             f"The row of labels has {len(header)} cells, but line {first[0]} has {len(first[1])}. Give each "
@@ -91,6 +94,41 @@ def read(name: str, text: str, size_limit: int | None = None) -> GeneralGame:
     _refuse_margin("row", labels, matrix)
     _refuse_margin("column", columns, matrix.T)
     return matrix_game(name, matrix, labels, columns, size_limit=size_limit)
+
+
+class _Marks:
+    """Watches the points and commas in the payoffs, where either may mark thousands.
+
+    A spreadsheet whose decimal mark is a comma separates cells by something else, and may write a thousand
+    as 1.000. One payoff such as 0.5 or 1.25 shows that the file's points mark decimals.
+    """
+
+    def __init__(self, separator: str) -> None:
+        self._seen: set[str] = set()
+        self._decimal_points = separator in ", "  # programs write these files, or English spreadsheets
+        self._first_doubt: tuple[str, str] | None = None  # a place and its cell
+
+    def see(self, cells: list[str], line: int, before: int) -> None:
+        self._seen.update(filter("".join(cells).__contains__, ".,"))
+        if len(self._seen) > 1:
+            raise InputError(
+                f"line {line}: The payoffs hold both points and commas, so one may mark thousands. Use one "
+                "decimal mark, and none for thousands."
+            )
+        if "." in self._seen and not self._decimal_points:
+            for column, cell in enumerate(cells, before + 1):
+                if _THOUSANDS_BY_POINT.fullmatch(cell):
+                    self._first_doubt = self._first_doubt or (f"line {line}, column {column}", cell)
+                elif "." in cell:
+                    self._decimal_points = True
+
+    def require_clear(self) -> None:
+        if self._first_doubt and not self._decimal_points:
+            where, cell = self._first_doubt
+            raise InputError(
+                f"{where}: The point in {cell!r} may mark decimals or thousands, and no other payoff shows "
+                f"which. Write {cell.replace('.', '')} with no mark for thousands, or {cell}0 for decimals."
+            )
 
 
 def _refuse_numbering(side: str, values: Floats, beside_labels: bool, square: bool = False) -> None:
@@ -129,7 +167,8 @@ def _separator(text: str) -> str:
 
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, each with its line number and without the empty cells at its end."""
-    reader = csv.reader(io.StringIO(text, ""), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (found[0] for found in _LINE.finditer(text))  # a StringIO would take four bytes a character
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
@@ -182,5 +221,7 @@ def _payoff(cell: str, separator: str, where: str) -> float:
         value = float(above) / float(below) if slash else float(above)
         if abs(value) <= LARGEST_PAYOFF:
             return value
+    if _GROUPED.fullmatch(text):
+        raise InputError(f"{where}: Cannot read {cell[:40]!r}. Use one decimal mark, and none for thousands.")
     found = repr(cell[:40]) if cell else "an empty cell"
     raise InputError(f"{where}: Expected player 1's payoff, such as -1.5 or 2/3, but found {found}.")

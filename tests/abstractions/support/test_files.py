@@ -1,11 +1,13 @@
 import errno
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from abstractions import InputError
-from abstractions.support.files import atomic_write, check_writable
+from abstractions.support.files import DRAFTS, atomic_write, check_writable
 
 
 def test_text_is_written_as_given_with_ordinary_permissions(tmp_path):
@@ -66,3 +68,36 @@ def test_a_folder_without_permission_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "touch", refuse)
     with pytest.raises(InputError, match=r"permission denied\. Choose a place"):
         check_writable(tmp_path / "a")
+
+
+def test_a_killed_writers_draft_is_removed_and_a_live_ones_is_not(tmp_path):
+    code = f"""if True:
+        from abstractions.support.files import atomic_write
+        with atomic_write({str(tmp_path / "other")!r}):
+            print(flush=True)
+            input()"""
+    (tmp_path / ".saddle-my-notes.tmp").touch()
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as writer:
+        writer.stdout.readline()
+        with atomic_write(tmp_path / "a"):
+            check_writable(tmp_path / "a")
+            assert len(list(tmp_path.glob(DRAFTS))) == 2
+        assert len(list(tmp_path.glob(DRAFTS))) == 1
+        writer.kill()
+        writer.wait()
+    with atomic_write(tmp_path / "a"):
+        pass
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".saddle-my-notes.tmp", "a"]
+
+
+def test_a_file_system_without_locks_is_written_to_and_keeps_its_drafts(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with atomic_write(tmp_path / "a") as file:
+        file.write(b"new")
+        check_writable(tmp_path / "b")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]

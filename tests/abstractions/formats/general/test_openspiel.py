@@ -1,9 +1,10 @@
+import re
 import sys
 
 import pytest
 
 from abstractions import InputError, load
-from abstractions.formats.general.openspiel import estimate_nodes
+from abstractions.formats.general.openspiel import estimate_nodes, load_game
 from tests.trees import lp_value
 
 pyspiel = pytest.importorskip("pyspiel")
@@ -101,3 +102,22 @@ def test_without_the_extra_the_message_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
     with pytest.raises(InputError, match=r'pip install "\.\[openspiel\]"'):
         load("openspiel:kuhn_poker")
+
+
+def test_a_space_makes_a_list_of_one_entry_a_string():
+    spec = (
+        "universal_poker(betting=limit,numPlayers=2,numRounds=1,blind=1 1,firstPlayer=1 ,raiseSize=1 ,"
+        "maxRaises=1 ,numSuits=1,numRanks=3,numHoleCards=1,numBoardCards=0 )"
+    )
+    assert load_game(spec).get_parameters() == pyspiel.load_game(spec).get_parameters()
+    assert lp_value(load(f"openspiel:{spec}")) == pytest.approx(-1 / 18)  # it is Kuhn poker
+    assert lp_value(load("openspiel:misere( game = nim(pile_sizes=1 , is_misere = False) )")) == -1
+
+
+@pytest.mark.parametrize("spec", ["matrix_pd", "sheriff(num_rounds=1)"])
+def test_a_general_sum_game_is_refused_with_a_name_that_loads(spec):
+    with pytest.raises(InputError, match="general-sum") as refusal:
+        load(f"openspiel:{spec}")
+    cure = re.search(r'"(openspiel:zerosum\(game=.*\))"', str(refusal.value))[1]
+    assert spec in cure
+    assert min(load(cure).sequences) > 2

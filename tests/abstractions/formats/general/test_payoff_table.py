@@ -68,6 +68,13 @@ def test_one_row_or_column_is_a_matrix(read, text, matrix):
         ("bid,1,2\n1,0,-1\n2,1,0\n", "line 2, column 1: .* leave the top left cell"),
         (",a,b,c\nx,1,2\n", "row of labels has 4 cells"),
         ("1.000;2\n1,5;3\n", "line 2: .* both points and commas"),
+        (
+            ";L;R\nU;500;1.000\nD;2.000;250\n",
+            "line 2, column 3: The point in '1.000' .* decimals or thousands",
+        ),
+        ("5\t-12.500\n3\t4\n", "line 1, column 2: .* Write -12500 .* or -12.5000"),
+        ("1.000.000;2\n3;4\n", "line 1, column 1: .* none for thousands"),
+        ("1,000,000;2\n3;4\n", "line 1, column 1: .* none for thousands"),
         ("0,1,2\n5,3,4\n", "top row counts from 0 to 2"),
         ("A\\B,1,2\nup,5,3\n", "top row counts from 1 to 2"),
         ("id,a,b\n1,5,3\n2,0,4\n", "first column counts from 1 to 2"),
@@ -89,6 +96,14 @@ def test_what_is_wrong_or_ambiguous_is_refused(read, text, message):
 @pytest.mark.parametrize("text", ["0,1\n1,0\n", "# seed 3\n0 1\n1 0\n", "min,max\n0,1\n1,0\n"])
 def test_what_only_looks_like_labels_or_margins(read, text):
     assert read(text).table().tolist() == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [("1.000;2\n3;0.5", 0.5), ("1.000;2\n3;1.25", 1.25), ("1.000\t2\n3\t0.125", 0.125), ("1.000,2\n3,4", 4)],
+)
+def test_a_point_marks_decimals_where_the_file_shows_it(read, text, last):
+    assert read(text).table().tolist() == [[1, 2], [3, last]]
 
 
 def test_the_size_limit_counts_entries(read):

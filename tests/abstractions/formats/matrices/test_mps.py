@@ -3,10 +3,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from abstractions import load
+from abstractions import Game, Spot, load
 from abstractions.formats.general import efg
 from abstractions.formats.matrices import mps
 from abstractions.formats.matrices.writing import write_matrices
+from tests.general_games import HEADER
 from tests.trees import random_tree
 
 
@@ -58,3 +59,38 @@ def test_names_too_long_for_their_field_stay_apart(tmp_path, monkeypatch):
 
 def names(letter, count):
     return [f"{letter}{number}" for number in range(count)]
+
+
+RARE_HANDS = Spot(
+    board="Kh9h4h2c7s",
+    pot=30,
+    stack=90,
+    ranges=["AA,KK:0.0001,AQs:0.000001,QJs", "88,AK:0.00001,K9s:0.0001,JJ:0.001"],
+    bets=["100%"],
+)
+
+
+def test_rare_hands_are_not_dropped_and_the_scaled_duals_are_a_plan(tmp_path):
+    game = Game(RARE_HANDS)
+    A, (E, _) = game.payoff_matrix(), game.constraint_matrices()
+    assert abs(A.data).min() < 1e-9
+    highs = read_by_highs(game, tmp_path)
+    read = highs.getLp().a_matrix_
+    program = sparse.csc_array((read.value_, read.index_, read.start_)).toarray()[: A.shape[0]]
+    scales = abs(program[:, : E.shape[0]]).max(axis=1)
+    np.testing.assert_array_equal(program / scales[:, None], sparse.hstack([E.T, -A]).toarray())
+    highs.run()
+    x = scales * highs.getSolution().row_dual[: A.shape[0]]
+    y = np.array(highs.getSolution().col_value[E.shape[0] :])
+    assert E @ x == pytest.approx(game.constraint_vectors()[0], abs=1e-7)
+    assert x @ A @ y == pytest.approx(highs.getObjectiveValue(), abs=1e-7)
+
+
+def test_a_value_that_comes_from_tiny_entries_alone_is_kept(tmp_path):
+    """Player 1 meets 2,000 situations, each with a payoff of 5e-10 after chance."""
+    count = 2000
+    lines = ['c "" 1 "" { ' + f'"" 1/{count} ' * count + "} 0"]
+    lines += [f'p "" 1 {k + 1} "" {{ "a" }} 0 t "" 1 "" {{ 1e-6, -1e-6 }}' for k in range(count)]
+    highs = read_by_highs(efg.read("game", "\n".join([HEADER, *lines])), tmp_path)
+    highs.run()
+    assert highs.getObjectiveValue() == pytest.approx(1e-6, rel=1e-9)
