@@ -1,10 +1,11 @@
-"""A model of what an iteration needs, from a game's sizes alone. docs/long-runs.md has its formulas."""
+"""Scales the solver's cost estimates to measured runs, and extends them to games too large to build."""
 
 import itertools
 from collections import Counter
 from typing import NamedTuple
 
 from abstractions.poker.betting.tree import betting_rounds
+from solver.newton.tree import sequence_nanoseconds
 
 
 class Stage(NamedTuple):
@@ -66,13 +67,12 @@ def _cycles(renaming):
 def work(method, rounds):
     """In proportion to the time of an iteration."""
     return sum(
-        each.sequences * (40 + 0.8 * each.side + 0.06 * each.side**2 if method == "ipm" else 1)
-        for each in rounds
+        each.sequences * (sequence_nanoseconds(each.side) if method == "ipm" else 1) for each in rounds
     )
 
 
 def exchanged(method, rounds):
-    """The bytes that each rank puts into sums in an iteration, with its share of the certificates."""
+    """The bytes that each process sends to be summed in an iteration, with its share of the certificates."""
     *_, parents, subgames = rounds
     if method != "ipm":
         return 8 * 1.1 * parents.sequences
@@ -91,10 +91,12 @@ class Model(NamedTuple):
     def held(self, rounds):
         return sum(each.sequences * (self.vectors + self.factor * each.side) for each in rounds)
 
-    def memory(self, rounds, ranks):
-        """The bytes of each rank."""
-        return self.base + self.held(rounds[:-1]) + self.held(rounds[-1:]) / ranks
+    def memory(self, rounds, processes):
+        """The bytes of each process."""
+        return self.base + self.held(rounds[:-1]) + self.held(rounds[-1:]) / processes
 
-    def seconds(self, rounds, ranks, cores):
-        """Of an iteration on so many cores in all. Every rank repeats the trunk."""
-        return self.pace * (ranks * work(self.method, rounds[:-1]) + work(self.method, rounds[-1:])) / cores
+    def seconds(self, rounds, processes, cores):
+        """Of an iteration on so many cores in all. Every process repeats the trunk."""
+        return (
+            self.pace * (processes * work(self.method, rounds[:-1]) + work(self.method, rounds[-1:])) / cores
+        )

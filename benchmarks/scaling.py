@@ -1,4 +1,4 @@
-"""Time, memory and traffic on 1, 2 and 4 ranks, a game ten times as large, and what larger ones would need.
+"""Time, memory and traffic on 1, 2 and 4 MPI processes, on a larger game, and projected to larger still.
 
 Usage: python benchmarks/scaling.py > benchmarks/report/scaling.md
 
@@ -24,11 +24,12 @@ from solver.bench.environment import environment
 from solver.bench.report.document import Heading, Paragraph, Table
 from solver.bench.report.markdown import markdown
 from solver.cli.display.output import duration
+from solver.newton.tree import SEQUENCE_COST
 from solver.parallel.launcher import world
 from solver.parallel.machine import cores, format_bytes
 
 GAPS = {"ipm": 1e-6, "dcfr": 0.05}
-LAYOUTS = (1, 1), (1, 2), (2, 1), (4, 1)  # ranks, and the threads of each
+LAYOUTS = (1, 1), (1, 2), (2, 1), (4, 1)  # MPI processes, and the threads of each
 TIME_LIMIT = 180
 
 
@@ -41,7 +42,7 @@ def holdem(rounds):
 class Row(NamedTuple):
     game: str
     method: str
-    ranks: int
+    processes: int
     threads: int
     result: dict
     peaks: list
@@ -70,13 +71,13 @@ def work(name, method, threads, iterations):
         print(json.dumps([result.summary(), peaks]))
 
 
-def measure(name, method, ranks=1, threads=1, iterations=None):
-    print(f"{name} by {method} on {ranks} × {threads}", file=sys.stderr)
+def measure(name, method, processes=1, threads=1, iterations=None):
+    print(f"{name} by {method} on {processes} × {threads}", file=sys.stderr)
     mpiexec = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    launcher = [mpiexec or "mpiexec", "-n", str(ranks)] if ranks > 1 else []
+    launcher = [mpiexec or "mpiexec", "-n", str(processes)] if processes > 1 else []
     command = [*launcher, sys.executable, __file__, "--work", json.dumps([name, method, threads, iterations])]
     result, peaks = json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
-    return Row(name, method, ranks, threads, result, peaks, costs.built(load(name)))
+    return Row(name, method, processes, threads, result, peaks, costs.built(load(name)))
 
 
 def fitted(tiny, lone, *smaller):
@@ -87,18 +88,18 @@ def fitted(tiny, lone, *smaller):
     return costs.Model(lone.method, base, vectors, factor, lone.pace / costs.work(lone.method, lone.rounds))
 
 
-def on_ranks(rows):
+def by_processes(rows):
     lone, threaded = rows[:2]
     yield Heading(f"{lone.game} by {lone.method}, to a gap of {GAPS[lone.method]:g}")
     header = (
-        *("ranks × threads", "status", "iterations", "gap", "time", "÷ two threads"),
-        *("peak of each rank, MB", "largest ÷ one process", "exchanged an iteration"),
+        *("processes × threads", "status", "iterations", "gap", "time", "÷ two threads"),
+        *("peak of each process, MB", "largest ÷ one process", "exchanged an iteration"),
     )
     yield Table(
         header,
         [
             [
-                f"{row.ranks} × {row.threads}",
+                f"{row.processes} × {row.threads}",
                 *outcome(row),
                 f"{row.result['seconds'] / threaded.result['seconds']:.2f}",
                 ", ".join(f"{peak / 1e6:.0f}" for peak in row.peaks),
@@ -136,25 +137,27 @@ def growth(small, large, base):
 
 def checks(models, rows):
     yield Heading("The cost model against runs that it was not fitted to")
-    ipm, dcfr = models["ipm"], models["dcfr"]
+    ipm, dcfr, cost = models["ipm"], models["dcfr"], "{} + {} c + {} c²".format(*SEQUENCE_COST)
     yield Paragraph(
         f"Fitted to one-thread runs: a process takes {format_bytes(ipm.base)}. A sequence takes "
         f"{dcfr.vectors:.0f} bytes and {1e9 * dcfr.pace:.1f} ns an iteration by dcfr. By ipm, with c classes "
         f"on its board, it takes {ipm.vectors:.0f} + {ipm.factor:.1f} c bytes and {1e9 * ipm.pace:.2f} × "
-        "(40 + 0.8 c + 0.06 c²) ns. Each figure below is the model's over the measured one."
+        f"({cost}) ns. Each figure below is the model's over the measured one."
     )
     table = []
     for row in rows:
-        model, used = models[row.method], min(row.ranks * row.threads, cores())
+        model, used = models[row.method], min(row.processes * row.threads, cores())
         table.append(
             [
-                *(row.game, row.method, f"{row.ranks} × {row.threads}"),
-                f"{model.seconds(row.rounds, row.ranks, used) / row.pace:.2f}",
-                f"{model.memory(row.rounds, row.ranks) / max(row.peaks):.2f}",
+                *(row.game, row.method, f"{row.processes} × {row.threads}"),
+                f"{model.seconds(row.rounds, row.processes, used) / row.pace:.2f}",
+                f"{model.memory(row.rounds, row.processes) / max(row.peaks):.2f}",
                 f"{costs.exchanged(row.method, row.rounds) / row.traffic:.2f}" if row.traffic else "",
             ]
         )
-    yield Table(("game", "method", "ranks × threads", "time", "largest peak", "exchanged"), table, labels=3)
+    yield Table(
+        ("game", "method", "processes × threads", "time", "largest peak", "exchanged"), table, labels=3
+    )
 
 
 def projections(models):
@@ -162,13 +165,13 @@ def projections(models):
     yield Paragraph(
         "Nothing in this table was run. Hold'em is heads-up limit with four bets a round, counted by suit "
         "symmetry alone. Its boards have hundreds of classes, far outside the fit, and there ipm cannot be "
-        "split yet. Every rank holds the trunk, and the rest is divided among them."
+        "split yet. Every process holds the trunk, and the rest is divided among them."
     )
     games = {f"rhode-island:cap={cap}": costs.built(load(f"rhode-island:cap={cap}")) for cap in (7, 11)}
     names = "hold'em to the flop", "hold'em to the turn", "limit hold'em"
     games |= {name: costs.counted(holdem(rounds)) for rounds, name in enumerate(names, 2)}
     header = (
-        *("game", "method", "sequences a player", "shards", "memory in one process", "of which the trunk"),
+        *("game", "method", "sequences a player", "subgames", "memory in one process", "of which the trunk"),
         *("an iteration on one core", "exchanged an iteration"),
     )
     table = [
@@ -205,12 +208,13 @@ def report(deck):
     yield Heading("Scaling", 1)
     yield Paragraph(
         f"One run each, on {facts['CPU']} with {facts['cores']} cores and {facts['memory']}, source digest "
-        f"{facts['source digest']}. Ranks beyond the cores show memory and traffic, but cannot be quicker. "
+        f"{facts['source digest']}. Processes beyond the cores show memory and traffic, "
+        "but cannot be quicker. "
         "Times are the solve alone, with its certificates. A peak is a process's largest resident memory, "
-        "and the bytes exchanged are those that each rank puts into sums over all."
+        "and the bytes exchanged are those that each process sends to be summed."
     )
     for each in rows.values():
-        yield from on_ranks(each)
+        yield from by_processes(each)
     yield from growth(rows["dcfr"][1], large, tiny.peaks[0])
     yield from checks(models, [*rows["ipm"][1:], deeper, *rows["dcfr"][1:], large])
     yield from projections(models)

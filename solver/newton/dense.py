@@ -1,7 +1,7 @@
 """The Newton system of poker with large blocks: the same recursion along the tree, a node at a time.
 
-Each node has three passes. `factor` gives its frame, `up` both players' linear terms, and `down` takes both
-players' steps into it.
+Each node has three passes. `factor` returns the matrices of its subtree's quadratic (a `Frame`), `up` returns
+both players' linear terms, and `down` is given the changes in both players' reach and writes the step.
 """
 
 from collections import defaultdict
@@ -45,7 +45,7 @@ class DenseNewton:
 
     @staticmethod
     def memory(game: PokerGame, threads: int) -> int:
-        """The merges keep V, and all but those of two leaves L and U. A few frames are open at each depth."""
+        """Every merge stores V, and also L and U unless it joins two leaves. A few frames are in use."""
         numbers = sum(
             times * (mine * theirs + 2 * mine**2 * dense + 200)
             for times, mine, theirs, dense in _merges(game)
@@ -75,6 +75,8 @@ class DenseNewton:
 
 
 class _End:
+    """A fold or a showdown."""
+
     def __init__(self, chips: float, block: Floats) -> None:
         self._chips, self._block = chips, block
 
@@ -89,8 +91,10 @@ class _End:
 
 
 class _Chance:
+    """The deal of a board."""
+
     def __init__(self, counts: Sequence[int], children: list[tuple["_Node", list[np.ndarray]]]) -> None:
-        """Each child comes with the parents of both players' classes."""
+        """Each child comes with two arrays, which map each player's classes there to those here."""
         self._counts, self._children = counts, children
 
     def factor(self, curvature: Plans) -> Frame:
@@ -115,10 +119,10 @@ class _Chance:
 
 
 class _Choice:
-    """Merge k joins the actions up to k with action k + 1. So a fold and a call meet first, cheaply."""
+    """A decision. Its actions are merged in order, so a fold and a call meet first, which is cheap."""
 
     def __init__(self, player: int, branches: list[tuple[slice, "_Node"]], locks: Floats) -> None:
-        """Each branch has the sequences of its action, and what follows."""
+        """A branch is the sequences of one action, and the node that follows it."""
         self._player, self._branches = player, branches
         mix = np.maximum([locks[sequences] for sequences, _ in branches], 0.0)
         self._merges = [
@@ -162,6 +166,8 @@ _Node: TypeAlias = _End | _Chance | _Choice
 
 
 class _TreeBuilder:
+    """Makes the nodes of a game's public tree."""
+
     def __init__(self, game: PokerGame, locks: list[Floats]) -> None:
         self._game, self._locks = game, locks
         self._numbers = {deal: number for number, (_, deal) in enumerate(game.boards(), 1)}
@@ -197,7 +203,7 @@ class _TreeBuilder:
 
 
 def _merges(game: PokerGame) -> list[tuple[int, int, int, bool]]:
-    """Kinds of merge: how many, the actor's and the opponent's classes, and whether they are not diagonal."""
+    """For each kind of merge: its count, the actor's and the opponent's classes, and whether L is dense."""
     kinds = []
     for betting, deals in zip(game.rounds, game.deals.rounds, strict=True):
         for player in PLAYERS:

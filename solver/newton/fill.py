@@ -20,7 +20,7 @@ _known: WeakKeyDictionary[GeneralGame, Cost] = WeakKeyDictionary()
 
 
 def cost_of(game: GeneralGame) -> Cost:
-    """That of the quicker factorisation. The constants are fitted to OpenSpiel's games and random ones."""
+    """The cost of the quicker factorisation, with constants fitted to OpenSpiel's games and random ones."""
     if game not in _known:
         _known[game] = min(_sparse_cost(game), _dense_cost(game))
     return _known[game]

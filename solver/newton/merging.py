@@ -1,6 +1,6 @@
 """Merges two branches of a decision, for blocks of hundreds of hands, through BLAS and LAPACK.
 
-The formulas are those of `kernels/factor.py`. Only SciPy's BLAS is called, since NumPy's has its own
+The formulas are those of docs/interior-point.md. Only SciPy's BLAS is called, since NumPy's has its own
 threads, which would compete with it.
 """
 
@@ -66,13 +66,13 @@ class Merge:
         return Frame([other, own] if me else [own, other], first.cross)
 
     def up(self, first: Floats, second: Floats) -> tuple[Floats, Floats]:
-        """From the branches' linear terms to the player's, and the change in the opponent's."""
+        """Given the branches' linear terms, returns the player's merged one and the opponent's change."""
         self._w = w = self._divided((second - first) * self._free, 1)
         own = self._shares[0] * first + self._shares[1] * second
         return own if self._u is None else own + _times(self._u.T, w), -self._sign * _times(self._v.T, w)
 
     def down(self, own: Floats, other: Floats) -> tuple[Floats, Floats]:
-        """From both players' steps into the merge to the player's into each branch."""
+        """Given both players' steps at the decision, returns the acting player's step into each branch."""
         w = self._w + self._sign * _times(self._v, other)
         z = self._divided(w if self._u is None else w + _times(self._u, own), 0)
         return self._shares[0] * own - z, self._shares[1] * own + z
@@ -95,12 +95,12 @@ class Merge:
             blas.dtrsm(1.0, self._root, matrix.T if side else matrix, side, 0, 1 - side, overwrite_b=True)
 
     def _divided(self, vector: Floats, transposed: int) -> Floats:
-        """By Lᵀ, or with `transposed` by L."""
+        """Solves Lᵀz = `vector`, or with `transposed` Lz = `vector`."""
         return vector * self._root if self._u is None else blas.dtrsv(self._root, vector, trans=transposed)
 
 
 def diagonal(square: Floats) -> Floats:
-    """As a view."""
+    """A writable view of the diagonal of a matrix, which may be stored as only its diagonal."""
     return square if square.ndim == 1 else square.reshape(-1)[:: len(square) + 1]
 
 
@@ -109,7 +109,7 @@ def full(square: Floats) -> Floats:
 
 
 def added(one: Floats, other: Floats) -> Floats:
-    """The sum of two squares, written over one of them."""
+    """The sum of two square matrices, full or diagonal, written over one of them."""
     small, large = sorted((one, other), key=np.ndim)
     target = large if small.ndim == 2 else diagonal(large)
     target += small

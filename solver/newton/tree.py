@@ -1,4 +1,4 @@
-"""The Newton system of poker with small blocks: factored along the tree, with betting lines as lanes."""
+"""The Newton system of poker with small blocks: factored along the tree, a betting line to a SIMD lane."""
 
 import itertools
 from typing import Any, ClassVar
@@ -16,6 +16,8 @@ from solver.kernels.simd.lanes import WIDTH
 from solver.newton.base import Passes
 from solver.newton.program import Program, round_program
 from solver.parallel.threads import aligned
+
+SEQUENCE_COST = 40, 0.8, 0.06  # the coefficients of `sequence_nanoseconds`, by powers of the classes
 
 
 class TreeNewton:
@@ -91,7 +93,7 @@ class TreeNewton:
 
 def sequence_nanoseconds(classes: float) -> float:
     """An iteration's time on two cores, for each of player 1's sequences on a board of so many classes."""
-    return 40 + 0.8 * classes + 0.06 * classes**2
+    return sum(cost * classes**power for power, cost in enumerate(SEQUENCE_COST))
 
 
 def _programs(game: PokerGame) -> list[Program]:
@@ -107,12 +109,12 @@ def _chunks(lines: Any) -> Any:
 
 
 def _span(betting: Round) -> int:
-    """The next round's lines, padded to whole registers."""
+    """The number of betting lines into the next round, rounded up to whole SIMD registers."""
     return WIDTH * _chunks(betting.lines * len(betting.exits))
 
 
 def _side(game: PokerGame) -> int:
-    """The stride of the workspaces. An odd one spreads a column over the cache's sets."""
+    """The row length of the workspace matrices. It is odd, so that a column avoids cache conflicts."""
     return game.most_classes | 1
 
 
@@ -123,7 +125,10 @@ def _scratch(game: PokerGame, programs: list[Program]) -> int:
 
 
 def _sizes(game: PokerGame, programs: list[Program]) -> tuple[list[Ints], list[int]]:
-    """For each board, the registers of each root's factor, and the numbers in its ports."""
+    """For each board, the factor's size in registers by betting root, and the size of its ports.
+
+    A board's ports are where the matrices of the boards that follow it are summed.
+    """
     merges = [
         np.array([np.bincount(2 * root["kind"] + root["player"], minlength=2 * KINDS) for root in program])
         for program in programs

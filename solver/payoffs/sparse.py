@@ -35,7 +35,7 @@ class SparseProducts:
 
     @staticmethod
     def memory(game: GeneralGame) -> int:
-        """A in source order and twice in the game's own, the treeplexes, the labels and the tree."""
+        """Counts three copies of A, the treeplexes, the labels and the tree."""
         nodes = 0 if game.tree is None else len(game.tree.parent)
         return 56 * game.nonzeros + 150 * sum(game.sequences) + 50 * nodes
 

@@ -69,7 +69,7 @@ def bench(
 
 
 def _make_runs(benchmark: "Benchmark", total: int) -> bool:
-    """Whether all were made, without Ctrl-C."""
+    """Makes the runs. Returns False if Ctrl-C stopped them."""
     done = total - len(benchmark.pending)
     if done:
         output.say(

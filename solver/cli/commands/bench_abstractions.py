@@ -36,7 +36,7 @@ def bench_abstractions(
 
 
 def _measure(game: str, settings: dict[str, Any]) -> tuple[list[Cost], bool]:
-    """The rows, and whether all were made without Ctrl-C."""
+    """Returns the measured rows, and False if Ctrl-C stopped the measurements."""
     rows: list[Cost] = []
     output.say(f"Solving {game} exactly, and then under each abstraction.")
     try:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import warnings
 from importlib import metadata
 
 import pytest
@@ -63,3 +64,23 @@ def test_closed_pipes_do_not_stop_the_job(tmp_path):
     os.close(writer)
     assert run.returncode == 0
     assert (tmp_path / "kuhn.saddle").exists()
+
+
+@pytest.mark.parametrize("command", ["", "solve", "export", "bench"])
+def test_the_help_shows_no_value_after_a_flag(saddle, command):
+    text = saddle(f"{command} --help").out
+    assert "--help" in text and "<bool>" not in text
+
+
+def test_a_warning_is_one_plain_line_and_is_shown_once(saddle, monkeypatch):
+    game, message = abstractions.load("kuhn"), "[red]Odd\ninput" + " indeed" * 20
+
+    def load(*_, **options):
+        warnings.warn(message, abstractions.InputWarning, stacklevel=1)
+        warnings.warn(message, abstractions.InputWarning, stacklevel=2)
+        return game
+
+    monkeypatch.setattr(abstractions, "load", load)
+    outcome = saddle("solve kuhn --json")
+    assert (outcome.code, outcome.json["status"], outcome.err.count("Odd")) == (0, "converged", 1)
+    assert outcome.err.splitlines()[0] == "Warning: [red]Odd input" + " indeed" * 20

@@ -1,11 +1,15 @@
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from scipy.sparse.linalg import spsolve
 
 import solver
 from abstractions import Game, Lock, Spot
 from solver.newton import newton_for
-from solver.newton.dense import DenseNewton
+from solver.newton.dense import LEAST_THREADED, DenseNewton
+from solver.parallel.threads import ThreadPool
+from solver.problem import Problem
 from tests import naive
 from tests.generators import any_poker, locked_poker, seeds
 from tests.solver.newton.saddle_point import check_against_a_dense_solve
@@ -39,3 +43,29 @@ def test_a_river_of_several_tiles_with_locks_has_the_value_of_its_lp():
     result = solver.solve(game, "ipm", gap=1e-8)
     assert result.status == "converged"
     assert result.value == pytest.approx(solver.solve(game, "lp").value, abs=1e-6)
+
+
+def test_blocks_large_enough_for_threads():
+    ranges = ["22+,A2+,K2+,Q2+", "22+,A2+,K2+,Q9+,J9+:0.5"]
+    game = Game(Spot("Ks9s7h4s2d", 60, 90, ranges, ["all-in"], []), "none")
+    assert newton_for(game) is DenseNewton and min(game.deals.rounds[0][0].counts) >= LEAST_THREADED
+    with ThreadPool(2) as pool:
+        problem = Problem(game, pool)
+        newton, random = DenseNewton(problem), np.random.default_rng(0)
+        (d1, d2), (p, q) = (
+            [draw(size=n) for n in game.sequences] for draw in (random.lognormal, random.normal)
+        )
+        dx, dy = p.copy(), q.copy()
+        newton.factor((d1, d2))
+        newton.solve((dx, dy))
+    # The step keeps the constraints, and the gradient there is a combination of their rows.
+    A = game.payoff_matrix()
+    gradients = d1 * dx - A @ dy - p, d2 * dy + A.T @ dx - q
+    for E, step, gradient in zip(game.constraint_matrices(), (dx, dy), gradients, strict=True):
+        np.testing.assert_allclose(E @ step, 0, atol=1e-10)
+        np.testing.assert_allclose(E.T @ spsolve(E @ E.T, E @ gradient), gradient, atol=1e-10)
+
+    # BLAS's threads crawl on a busy machine, so the whole solve does without them.
+    exact, rough = solver.solve(game, "ipm", threads=1), solver.solve(game, "dcfr", gap=1e-2)
+    assert exact.status == "converged"
+    assert rough.lower <= exact.value <= rough.upper
