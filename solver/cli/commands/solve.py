@@ -16,6 +16,7 @@ from solver.cli.display import output
 from solver.cli.exits import Exit
 from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit
 from solver.parallel.launcher import world
+from solver.parallel.machine import parse_bytes
 from solver.strategy.saddle_file import check_destination
 
 if TYPE_CHECKING:
@@ -77,7 +78,8 @@ def solve(
     comm = world()
     with processes_of(comm) as processes:
         with processes.sharing_errors():
-            game = abstractions.load(name, abstraction, size_limit=size_limit)
+            limit = None if memory_limit is None else parse_bytes(memory_limit)
+            game = abstractions.load(name, abstraction, size_limit=size_limit, memory_limit=limit)
             if processes.leads:
                 _check_files(out, checkpoint, resume, name, abstraction)
             from solver.cli.display.progress import progress_display
@@ -95,7 +97,7 @@ def solve(
                 max_iterations=max_iterations,
                 time_limit=time_limit,
                 threads=threads,
-                memory_limit=memory_limit,
+                memory_limit=limit,
                 progress=progress,
                 checkpoint=checkpoint,
                 checkpoint_every=checkpoint_every,

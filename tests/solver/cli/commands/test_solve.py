@@ -151,3 +151,9 @@ def test_a_resumed_solve_keeps_its_method_and_target(saddle):
         assert resumed.json[key] == straight.json[key]
     assert saddle("solve leduc --checkpoint a.saddle --out ./a.saddle").refused("would overwrite")
     assert saddle("solve leduc --resume a.saddle --out a.saddle").refused("would overwrite")
+
+
+def test_the_memory_limit_stops_a_large_file_from_being_read(saddle, tmp_path):
+    with (tmp_path / "large.csv").open("wb") as file:
+        file.truncate(10**9)  # all zeros, which take no disk. Once read, they would be refused as no table
+    assert saddle("solve large.csv --memory-limit 400MB").refused("limit is 400 MB", "--memory-limit")
