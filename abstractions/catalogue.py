@@ -3,14 +3,16 @@
 import hashlib
 import json
 import re
+import warnings
 from contextlib import suppress
 from dataclasses import asdict, fields, replace
 from typing import Any
 
 from abstractions.poker.rules.limit import AUTO, Rules
+from abstractions.poker.rules.sizes import Sizes
 from abstractions.poker.rules.spot import Spot
 from abstractions.support.checks import quote, require_keys
-from abstractions.support.errors import InputError, unknown
+from abstractions.support.errors import InputError, InputWarning, unknown
 
 GAMES = {
     "kuhn": Rules(ranks=3, suits=1, ante=1, bets=(1,), cap=1, top="K"),
@@ -22,9 +24,11 @@ EXTRAS = ("hole_cards", "board_cards", "blinds", "first", "stacks", "ranking")
 CUSTOM = "limit"  # the game whose options give all its rules
 HOLDEM = "holdem"
 KINDS: dict[str, type[Rules | Spot]] = {CUSTOM: Rules, HOLDEM: Spot}
+SHORT_DECK = "For a short deck, set ranks and suits: ranks=9 keeps the cards from the six to the ace."
 
 
 def named_rules(name: str) -> Rules:
+    """The rules of a built-in game, or of `limit`, with any options after a colon."""
     base, _, options = (part.strip() for part in name.lower().partition(":"))
     if needs_file(name):
         raise InputError(
@@ -46,10 +50,11 @@ def named_rules(name: str) -> Rules:
 
 
 def game_label(name: str, rules: Rules | Spot) -> str:
-    """A name that loads these rules: the game's own if that does, and otherwise the rules in full.
+    """The text by which an export identifies its game.
 
-    A name of the user's own is never given, so no label can be taken for a formula by a spreadsheet. Where no
-    name can load the rules, the label still tells them from all others: see `needs_file`.
+    It is `name` if that is a built-in name that loads these rules, and otherwise the rules in full. For a
+    spot or a locked game, which no name can load (see `needs_file`), it ends in a hash of the rules. It never
+    holds a name that the user chose, so a spreadsheet cannot take it for a formula.
     """
     if isinstance(rules, Spot):
         return f"{HOLDEM}:board={rules.board},pot={rules.pot},stack={rules.stack}{_fingerprint(rules)}"
@@ -61,7 +66,7 @@ def game_label(name: str, rules: Rules | Spot) -> str:
 
 
 def needs_file(label: str) -> bool:
-    """Whether no name describes the game of `label`. Compare it with `game_label` of the file's game."""
+    """Whether `label` is of a spot or a locked game, which only its file can load."""
     return bool(re.match(rf"\s*({HOLDEM}\s*(:|$)|{CUSTOM}:.*,locks=)", label.lower()))
 
 
@@ -75,10 +80,10 @@ def rules_to_json(rules: Rules | Spot) -> tuple[str, dict[str, Any]]:
     ranges = [
         {hand: weight for hand, weight in zip(names, each, strict=True) if weight} for each in rules.ranges
     ]
-    values |= {"ranges": ranges, "bets": rules.bets.spelled(), "raises": rules.raises.spelled()}
-    if rake := values.pop("rake"):
-        values["rake"] = asdict(rake)
-    return HOLDEM, values
+    values |= {name: sizes.spelled() for name, sizes in values.items() if isinstance(sizes, Sizes)}
+    values |= {"ranges": ranges, "rake": rules.rake and asdict(rules.rake)}
+    unset = {field.name for field in fields(rules) if field.kw_only and not values[field.name]}
+    return HOLDEM, {key: value for key, value in values.items() if key not in unset}
 
 
 def rules_from_json(kind: str, values: dict[str, Any]) -> Rules | Spot:
@@ -92,7 +97,8 @@ def rules_from_json(kind: str, values: dict[str, Any]) -> Rules | Spot:
             f"The rules must give exactly the fields of their game, but lack {', '.join(missing)}."
         )
     require_keys(values, [field.name for field in known], (), "The rules")
-    return KINDS[kind](**values)
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # they are about what users type
+        return KINDS[kind](**values)
 
 
 def _is_default(rules: Rules, key: str) -> bool:
@@ -140,6 +146,8 @@ def _options(name: str, options: str, known: tuple[str, ...]) -> dict[str, Any]:
         if not option.strip():
             continue
         key, _, text = (part.strip() for part in option.partition("="))
+        if key == "deck":
+            raise InputError(f"There is no option deck. {SHORT_DECK}")
         if key not in known:
             raise unknown("option", key, known)
         if key in values:

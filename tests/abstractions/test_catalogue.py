@@ -148,3 +148,27 @@ def test_released_spots_keep_their_labels():
 def test_a_raked_flop_comes_back_from_json():
     flop = replace(SPOT, board="2c4d7h", bets={"flop": "10%"}, locks=(), rake={"rate": "5%", "cap": 3})
     assert rules_from_json(*json.loads(json.dumps(rules_to_json(flop)))) == flop != replace(flop, rake=None)
+
+
+@pytest.mark.filterwarnings("error")
+def test_every_setting_of_a_tree_comes_back_from_json_without_a_warning():
+    spot = Spot(
+        "2c4d7h",
+        5.5,
+        97.5,
+        ["AA", "KK"],
+        ["e", "2e75%", 1.5, 7],
+        donks={"turn": []},
+        reraises=["all-in"],
+        add_all_in=1.5,
+        force_all_in=0.2,
+        merge=0.1,
+        add_lines=[["bet 11"]],
+        remove_lines=["check, bet 7"],
+    )
+    assert rules_from_json(*json.loads(json.dumps(rules_to_json(spot)))) == spot
+
+
+def test_the_option_deck_points_to_ranks():
+    with pytest.raises(InputError, match="short deck, set ranks"):
+        named_rules("leduc:deck=36")

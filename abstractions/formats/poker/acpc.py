@@ -27,11 +27,20 @@ KEYS = {key.lower(): key for key in RANGES}
 
 
 class Entry(NamedTuple):
+    """The numbers after a key, and the line of the file that they are on."""
+
     line: int
     numbers: list[int]
 
 
 def parse_acpc(text: str) -> Rules:
+    """The limit game of a `.game` file."""
+    if re.search(r"(?im)^[ \t]*node[ \t]+\S+[ \t]+(player|chance|leaf)\b", text):
+        raise InputError(
+            "This is a game tree in LiteEFG's format, but Saddle reads a .game file as an ACPC definition. "
+            "If it was made from an OpenSpiel game, give that as openspiel:NAME. Otherwise save it as a "
+            "Gambit .efg file."
+        )
     entries = _entries(text)
     _, rounds, suits, ranks, hole_cards = (
         _numbers(entries, key, 1)[0]
@@ -74,7 +83,7 @@ def _entries(text: str) -> dict[str, Entry]:
         if phrase == "nolimit":
             raise InputError(
                 f"Line {number} says nolimit, but ACPC games are solved with limit betting only; describe a "
-                'no-limit turn or river as a TOML spot, with game = "holdem".'
+                'no-limit flop, turn or river as a TOML spot, with game = "holdem".'
             )
         if not words or phrase in ("gamedef", "limit") or (heading and key not in KEYS):
             continue

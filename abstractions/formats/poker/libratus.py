@@ -1,6 +1,7 @@
 """The endgames published with Libratus: a round, a board, a pot and both players' reach."""
 
 import re
+from dataclasses import replace
 
 from abstractions.poker.rules.spot import Spot
 from abstractions.support.checks import quote
@@ -9,13 +10,14 @@ from abstractions.support.errors import InputError, place, unknown
 KEYS = ("-round", "-board", "-pot", "-reach")
 HANDS = 1326  # in the order of `Deck.hands`
 STACK = 20_000  # of each player, when the hand began
+BIG_BLIND = 100
 FORM = "A Libratus endgame has the four lines -round, -board, -pot and -reach."
 
 Word = tuple[int, int, str]  # with its line and column
 
 
 def parse_libratus(text: str) -> Spot:
-    """The file gives no bet sizes. Those that are usual for these endgames are the defaults of `Spot`."""
+    """The spot of an endgame. The file gives no bet sizes, so it has the defaults of `Spot`."""
     sections = _sections(text)
     if missing := [key for key in KEYS if not sections.get(key)]:
         raise InputError(
@@ -30,12 +32,27 @@ def parse_libratus(text: str) -> Spot:
             f"player has put in half of it, not {pot:g}."
         )
     board = "".join(word for _, _, word in sections["-board"])
-    spot = Spot(board, int(pot), STACK - int(pot) // 2, (reach[:HANDS], reach[HANDS:]))
+    spot = Spot(board, int(pot), STACK - int(pot) // 2, (reach[:HANDS], reach[HANDS:]), hand_order="libratus")
     if stage != 5 - spot.rounds:
         raise InputError(
             f"Line {sections['-round'][0][0]}: the board {spot.board} is of round {5 - spot.rounds}, not "
             f"{stage:g}. Round 2 is the flop, 3 the turn, and 4 the river."
         )
+    return with_big_blind(spot)
+
+
+def with_big_blind(spot: Spot) -> Spot:
+    """The spot with no bet below the big blind of these endgames.
+
+    `min_bet` is set only if some bet could be smaller. Otherwise the tree is the same without it, and so the
+    spot stays equal to that of strategies and checkpoints that were saved without it.
+    """
+    tables = [spot.bets, spot.donks or {}]
+    sizes = [
+        size for table in tables for streets in table.values() for each in streets.values() for size in each
+    ]
+    if spot.add_lines or any(size.steps or size.share * spot.pot + size.chips < BIG_BLIND for size in sizes):
+        return replace(spot, min_bet=BIG_BLIND)
     return spot
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields
 from typing import Any
 
-from abstractions.catalogue import CUSTOM, HOLDEM, KINDS
+from abstractions.catalogue import CUSTOM, HOLDEM, KINDS, SHORT_DECK
+from abstractions.formats.poker.libratus import with_big_blind
 from abstractions.poker.rules.limit import TWO_PLAYERS, Rules
 from abstractions.poker.rules.spot import Spot
 from abstractions.support.checks import quote, require_keys
@@ -18,7 +19,7 @@ _DEEP_KEY = rf"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{MA
 
 
 def parse_toml(text: str, read_endgame: Callable[[str], Spot]) -> Rules | Spot:
-    """`read_endgame` opens the Libratus file that the key `endgame` names."""
+    """The game of a TOML file. `read_endgame` opens the Libratus file that the key `endgame` names."""
     values = _lowered(_document(text))
     _require_scope(values)
     if "game" not in values:
@@ -27,9 +28,13 @@ def parse_toml(text: str, read_endgame: Callable[[str], Spot]) -> Rules | Spot:
         raise unknown("game", kind, KINDS)
     if any(key.startswith("rake") and (key, kind) != ("rake", HOLDEM) for key in values):
         raise InputError('Only a hold\'em spot takes rake, written as rake = { rate = "5%", cap = 3 }.')
+    if "deck" in values:
+        spot = 'A hold\'em spot is dealt from 52 cards; only game = "limit" takes others. ' * (kind == HOLDEM)
+        raise InputError(f"There is no key deck. {spot}{SHORT_DECK}")
     keywords = [field for field in fields(KINDS[kind]) if field.name != "locks"]
     known = [*(field.name for field in keywords), "lock", *["endgame"] * (kind == HOLDEM)]
     require_keys(values, known, (), "The game")
+    takes_blind = "endgame" in values and "min_bet" not in values
     if "endgame" in values:
         endgame = read_endgame(_file_name(values.pop("endgame")))
         values = {key: getattr(endgame, key) for key in FROM_ENDGAME} | values
@@ -38,7 +43,8 @@ def parse_toml(text: str, read_endgame: Callable[[str], Spot]) -> Rules | Spot:
     require_keys(values, known, [field.name for field in keywords if field.default is MISSING], "The game")
     locks = values.pop("lock", [])
     locks = [_lowered(lock) for lock in (locks if isinstance(locks, list) else [locks])]
-    return KINDS[kind](**values, locks=tuple(locks))
+    rules = KINDS[kind](**values, locks=tuple(locks))
+    return with_big_blind(rules) if takes_blind and isinstance(rules, Spot) else rules
 
 
 def _document(text: str) -> dict[str, Any]:

@@ -6,12 +6,16 @@ from typing import Self
 
 from abstractions.poker.betting.actions import PokerRules, betting_rules
 from abstractions.poker.betting.tree import Decision, Ending, Leaf, Round, betting_rounds
+from abstractions.poker.rules.amounts import PLACES, spelled
 from abstractions.support.errors import InputError
 
 
 @dataclass(frozen=True)
 class Place:
-    """A turn, or the end of a hand. It is never a wait, nor the end of a round that another follows."""
+    """A node of the whole betting tree: a decision, or the end of a hand.
+
+    Dummy decisions (`Decision.waits`) and the ends of rounds that another follows are stepped over.
+    """
 
     rules: PokerRules
     rounds: tuple[Round, ...]
@@ -54,7 +58,7 @@ class Place:
 
     @property
     def facing(self) -> bool:
-        """Whether there is a wager or a blind to call."""
+        """Whether there is a bet or a blind to call."""
         return self.node.put[self.decision.player] < max(self.node.put)
 
     @property
@@ -66,19 +70,18 @@ class Place:
 
     @property
     def verbs(self) -> list[str]:
-        """Fold, check, call, bet or raise, for each action. The first wager on top of a blind is a raise."""
-        passive = ["fold", "call"] if self.facing else ["check"]
-        wager = "raise" if max(self.paid) > self.carried else "bet"
-        return passive + [wager] * (len(self.decision.actions) - len(passive))
+        """Fold, check, call, bet or raise, for each action. The first bet on top of a blind is a raise."""
+        passive = {"f": "fold", "c": "call" if self.facing else "check"}  # by the action's first letter
+        bet = "raise" if max(self.paid) > self.carried else "bet"
+        return [passive.get(action[0], bet) for action in self.decision.actions]
 
     def action_number(self, action: str) -> int:
         """The position among the decision's actions of one as users type it."""
         words, actions = betting_rules(self.rules).words(action), self.decision.actions
         if "all-in" in actions:  # which may also be given by its chips
             total = self.decision.children[-1].put[self.decision.player] - self._street_start()
-            words = [
-                "all-in" if word in (f"bet {total:.0f}", f"raise {total:.0f}") else word for word in words
-            ]
+            chips = spelled(round(total, PLACES))
+            words = ["all-in" if word in (f"bet {chips}", f"raise {chips}") else word for word in words]
         if len(words) != 1 or words[0] not in actions:
             raise InputError(
                 f"There is no action {action[:40]!r} {self._when()}. The choices are {', '.join(actions)}."
@@ -92,6 +95,7 @@ class Place:
         return min(self.betting.roots[self.decision.root].put)
 
     def _settled(self) -> Self:
+        """Steps over dummy decisions and into the next round, as far as the next real node."""
         stage, line, node = self.stage, self.line, self.node
         while node.waits if isinstance(node, Decision) else node.ending == Ending.CONTINUE:
             if isinstance(node, Decision):

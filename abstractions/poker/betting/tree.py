@@ -1,11 +1,14 @@
 """The betting tree, a round at a time.
 
-Where all the earlier betting that reaches a round leaves it the same shape, the round is one tree in many
-*lines*, which differ only in the pot. Otherwise, as with stacks, it has one line and a *root* a way in.
-A player's actions within a round are numbered as *slots*, earlier decisions first.
+If a round has the same shape however the earlier betting went, it is stored once, as one tree with many
+*lines*: one for each way to reach it, differing only in the pot. Otherwise, as with stacks or donk sizes, it
+has one line, and a separate *root* for each way in.
 
-Each player acts before every end of a round, which keeps the payoff block diagonal. One who might not, behind
-a blind or all in, begins the round with a decision whose only action is `WAIT`.
+A *slot* is the number of one action of one decision, among all of a player's actions in the round. Earlier
+decisions come first. A sequence is then a slot, a hand and a line.
+
+Each player acts before every end of a round, which keeps the payoff matrix block diagonal. A player who might
+not, being behind a blind or all in, begins the round with a dummy decision whose only action is `WAIT`.
 """
 
 import itertools
@@ -17,8 +20,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from abstractions.poker.betting.actions import Chips, PokerRules, betting_rules
-from abstractions.poker.betting.shapes import Shape, shapes_by_pot
+from abstractions.poker.betting.actions import BettingRules, Chips, PokerRules, betting_rules
+from abstractions.poker.betting.edits import edits_of
+from abstractions.poker.betting.shapes import Shape, WayIn, round_shapes
 from abstractions.poker.rules.rake import Rake
 from abstractions.support.arrays import Floats
 from abstractions.treeplex import ENTRY
@@ -35,26 +39,30 @@ class Ending(IntEnum):
 
 
 class Leaf(NamedTuple):
-    history: str  # after the line's own
+    """An end of a round's betting: a fold, a showdown, or an exit to the next round."""
+
+    history: str  # to be put after the history of the line
     ending: Ending
     last: tuple[int, int]  # each player's latest slot
-    put: tuple[float, float]  # the chips of each player, on top of the line's own
+    put: tuple[float, float]  # the chips of each player, on top of `Round.before`
     number: int  # among the round's leaves, or its exits
 
     @property
     def sign(self) -> int:
-        """-1 where player 1 folds."""
+        """-1 where player 1 folds, and otherwise 1."""
         return -1 if self.put[0] < self.put[1] else 1
 
 
 class Decision(NamedTuple):
+    """A node at which a player acts. `history` and `put` are as in a `Leaf`."""
+
     history: str
     player: int
     actions: tuple[str, ...]
     first: int  # the slot of the first action
-    last: tuple[int, int]  # or ENTRY, for a player who has not yet acted in this round
+    last: tuple[int, int]  # each player's latest slot, or ENTRY if they have not acted in this round
     put: tuple[float, float]
-    root: int
+    root: int  # the number of the root above it
     children: "list[Decision | Leaf]"
 
     @property
@@ -70,19 +78,23 @@ class Decision(NamedTuple):
 
     @property
     def waits(self) -> bool:
-        """Whether this is no turn at all. Its child has the same history."""
+        """Whether this is a dummy decision, whose only action is `WAIT`. Its child has the same history."""
         return self.actions == (WAIT,)
 
 
 @dataclass(frozen=True, eq=False)
 class Round:
-    """The way in from exit `k` of the earlier line `j` is `k * earlier.lines + j = root * lines + line`."""
+    """The betting tree of one round, for all the ways in which earlier betting reaches it.
+
+    The ways in are numbered. Exit `k` of the earlier round, in its line `j`, is way `k * earlier.lines + j`,
+    which here is way `root * lines + line`.
+    """
 
     roots: tuple[Decision, ...]
     decisions: tuple[Decision, ...]  # parents first
     leaves: tuple[Leaf, ...]  # where the hand ends
     exits: tuple[Leaf, ...]  # where it goes on to the next round
-    slots: tuple[int, int]
+    slots: tuple[int, int]  # how many each player has
     start: float  # each player's chips before the first round
     earlier: "Round | None"
 
@@ -92,16 +104,16 @@ class Round:
 
     @cached_property
     def histories(self) -> list[str]:
-        """Each line's own betting. Several roots have theirs in their nodes instead."""
+        """The earlier betting of each line. With several roots it is in each node's `history` instead."""
         return self.earlier.onward_histories() if self.earlier and len(self.roots) == 1 else [""]
 
     def onward_histories(self) -> list[str]:
-        """The betting before each way into the next round."""
+        """The whole history of each way into the next round."""
         return [f"{line}{way.history}/" for way in self.exits for line in self.histories]
 
     @cached_property
     def before(self) -> Floats:
-        """Each line's own chips, for each player. Several roots have theirs in their nodes instead."""
+        """What each player put in earlier, by line. With several roots it is in each node's `put` instead."""
         if not self.earlier:
             return np.array([self.start])
         return self.earlier.paid(self.earlier.exits).ravel() if len(self.roots) == 1 else np.zeros(1)
@@ -141,45 +153,50 @@ class Round:
 def betting_rounds(rules: PokerRules) -> tuple[Round, ...]:
     bets = betting_rules(rules)
     rounds: list[Round] = []
-    steps: list[list[Chips]] = [
-        [bets.start]
-    ]  # a way in has one of each, latest first, and their sum as its pot
+    # The exits of each round, latest first, back to the last with several roots. Any choice of one exit from
+    # each is a way in, so the ways can be counted without being listed.
+    exits = [[WayIn(bets.start, edits=edits_of(rules))]]
     for stage in range(rules.rounds):
-        earlier, builder = rounds[-1] if rounds else None, _Builder(bets.separator, stage == rules.rounds - 1)
-        shapes = shapes_by_pot(bets, stage, _tally(steps))
+        earlier, final = rounds[-1] if rounds else None, stage == rules.rounds - 1
+        builder, shapes = _Builder(bets, final), round_shapes(bets, stage, _tally(exits), final)
         if earlier and len(shapes) > 1:
-            pots = map(sum, itertools.product(*steps))
-            for pot, history in zip(pots, earlier.onward_histories(), strict=True):
-                builder.add_root(shapes[pot], history, pot)
-            steps = []
+            ways = map(_joined, itertools.product(*exits))
+            for way, history in zip(ways, earlier.onward_histories(), strict=True):
+                builder.add_root(shapes[way], history, way.pot)
+            exits = []
         else:
             builder.add_root(next(iter(shapes.values())), "", 0)
-        steps.insert(0, builder.onward)
-        rounds.append(builder.finish(float(bets.start), earlier))
+        exits.insert(0, builder.onward)
+        rounds.append(builder.finish(bets.in_chips(bets.start), earlier))
     return tuple(rounds)
 
 
-def _tally(steps: list[list[Chips]]) -> Counter[Chips]:
-    """How many ways in have each pot, without listing the ways."""
-    pots = Counter(steps[0])
-    for step in steps[1:]:
-        before, pots = pots, Counter()
-        for (pot, ways), (put, times) in itertools.product(before.items(), Counter(step).items()):
-            pots[pot + put] += ways * times
-    return pots
+def _joined(exits: tuple[WayIn, ...]) -> WayIn:
+    """The way in that follows one exit of each round, given latest first."""
+    return exits[0]._replace(pot=sum(each.pot for each in exits))
+
+
+def _tally(exits: list[list[WayIn]]) -> Counter[WayIn]:
+    """How many lines of earlier betting give each way in."""
+    ways = Counter(exits[0])
+    for earlier in exits[1:]:
+        later, ways = ways, Counter()
+        for (way, count), (step, times) in itertools.product(later.items(), Counter(earlier).items()):
+            ways[_joined((way, step))] += count * times
+    return ways
 
 
 class _Builder:
-    """Numbers the nodes of a round."""
+    """Turns the shapes of a round into its numbered decisions and leaves."""
 
-    def __init__(self, separator: str, final: bool) -> None:
-        self._separator, self._final = separator, final
+    def __init__(self, bets: BettingRules, final: bool) -> None:
+        self._bets, self._final = bets, final
         self._roots: list[Decision] = []
         self._decisions: list[Decision] = []
         self._leaves: list[Leaf] = []
         self._exits: list[Leaf] = []
         self._slots = [0, 0]
-        self.onward: list[Chips] = []  # what each exit adds to its line's pot, exactly
+        self.onward: list[WayIn] = []  # for each exit. Its pot is what the exit adds to its line's
 
     def add_root(self, shape: Shape, history: str, pot: Chips) -> None:
         for player in (1, 0):
@@ -194,20 +211,22 @@ class _Builder:
         return Round(*nodes, (self._slots[0], self._slots[1]), start, earlier)
 
     def _add(self, shape: Shape, history: str, last: tuple[int, int], pot: Chips) -> Decision | Leaf:
-        player, put = shape.player, (float(pot + shape.put[0]), float(pot + shape.put[1]))
+        in_chips = self._bets.in_chips
+        player, put = shape.player, (in_chips(pot + shape.put[0]), in_chips(pot + shape.put[1]))
         if not shape.actions:
             called = shape.put[0] == shape.put[1]
             ending = (Ending.SHOWDOWN if self._final else Ending.CONTINUE) if called else Ending.FOLD
             ends = self._exits if ending == Ending.CONTINUE else self._leaves
             ends.append(Leaf(history, ending, last, put, len(ends)))
-            self.onward += [pot + shape.put[0]] * (ending == Ending.CONTINUE)
+            if ending == Ending.CONTINUE:
+                self.onward.append(WayIn(pot + shape.put[0], shape.donk, shape.edits))
             return ends[-1]
         decision = Decision(
             history, player, shape.actions, self._slots[player], last, put, len(self._roots), []
         )
         self._decisions.append(decision)
         self._slots[player] += len(shape.actions)
-        stem = history + self._separator * (history[-1:] not in "/")
+        stem = history + self._bets.separator * (history[-1:] not in "/")
         for slot, (action, child) in enumerate(
             zip(shape.actions, shape.children, strict=True), decision.first
         ):

@@ -25,7 +25,7 @@ class Rules:
         ranks, suits: the size of the deck.
         ante: what each player puts in before the deal.
         bets: the size of a bet or raise in each round.
-        cap: the wagers allowed in a round, the opening bet included: one number, or one for each round.
+        cap: the bets and raises allowed in a round: one number, or one for each round.
         top: the deck's highest rank.
         hole_cards: the private cards of each player, 1 or 2.
         board_cards: the cards dealt before each round. By default none, and then one a round.
@@ -79,12 +79,12 @@ class Rules:
 
     @property
     def weights(self) -> None:
-        """Every hand is dealt alike, unlike the ranges of a `Spot`."""
+        """None, since every hand is equally likely. A `Spot` has the weights of its ranges here."""
         return None
 
     @property
     def rake(self) -> None:
-        """Limit games take none, unlike a `Spot`."""
+        """None, since only a `Spot` may take rake."""
         return None
 
     @cached_property
@@ -94,6 +94,7 @@ class Rules:
 
     @property
     def _deepest(self) -> float:
+        """What a player puts in if every round is raised to its cap."""
         return self.unit + sum(cap * bet for cap, bet in zip(self.caps, self.bets, strict=True))
 
     def _set(self, **values: Any) -> None:
@@ -101,7 +102,7 @@ class Rules:
             object.__setattr__(self, name, value)
 
     def _by_round(self, name: str, value: Any, least: int, most: int) -> tuple[int, ...]:
-        """`value` is a list, or one number for all rounds."""
+        """A whole number for each round, from a list or from one number for all."""
         values = listed(name, value, self.rounds, "round") if is_list(value) else (value,) * self.rounds
         return tuple(whole(name, each, least, most) for each in values)
 

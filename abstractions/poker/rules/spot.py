@@ -7,66 +7,89 @@ from typing import Any
 import numpy as np
 
 from abstractions.poker.cards.deck import RANKS, SUITS, Deck
-from abstractions.poker.cards.ranges import range_weights
+from abstractions.poker.cards.ranges import HAND_ORDERS, range_weights
 from abstractions.poker.cards.ranking import STANDARD
+from abstractions.poker.rules.amounts import amount, finest_place, require_multiple
 from abstractions.poker.rules.limit import MAX_CAP, TWO_PLAYERS
+from abstractions.poker.rules.lines import Line, checked_lines
 from abstractions.poker.rules.locks import Lock, checked_locks
 from abstractions.poker.rules.rake import Rake, checked_rake
-from abstractions.poker.rules.sizes import MAX_CHIPS, PLAYERS, STREETS, Size, Sizes
+from abstractions.poker.rules.sizes import DEFAULTS, PLAYERS, STREETS, Size, Sizes
 from abstractions.support.arrays import Floats
-from abstractions.support.checks import is_list, whole
-from abstractions.support.errors import InputError, place, require_type
+from abstractions.support.checks import is_list, is_number, quote, whole
+from abstractions.support.errors import InputError, place, require_type, unknown
 
-BETS, RAISES = ("50%", "100%", "all-in"), ("100%", "all-in")
 LEAST_MASS = 1e-100  # of all deals together; products with less would underflow
+THRESHOLDS = {"add_all_in": 1.5, "force_all_in": 0.2, "merge": 0.1}  # with an example of each
+
+
+class Range(tuple[float, ...]):
+    """A player's weight of each of `deck.hands`, which is zero where the hand holds a card of the board.
+
+    `unblocked` has the weights before the board's cards were removed. So `dataclasses.replace` can move a
+    spot to another board.
+    """
+
+    unblocked: Floats
 
 
 @dataclass(frozen=True)
 class Spot:
     """No-limit hold'em for two players, from the flop, turn or river on. Player 1 opens each street.
 
+    Fields take one normal form, so that equal spots are equal.
+
     Attributes:
         board: three, four or five cards, such as `2c4d7h9sJd`.
         pot: the chips in the middle.
         stack: the chips that each player has behind.
-        ranges: one for each player: a text such as `TT+,AKs:0.5`, a mapping from hands to weights, or the
-            1,326 weights of `deck.hands`. They are kept in the last form.
-        bets, raises: sizes such as `"50%"`, `20` and `"all-in"`: one list, or lists in a mapping by `player1`
-            and `player2`, by street, or by both. A raise's size is what it adds to the call,
-            but `"2.5x"` raises to that multiple of the wager faced.
-        cap: the wagers allowed on a street, the opening bet included. None allows them until all in.
-        min_bet: the least bet.
+        ranges: one for each player: a text such as `TT+,AKs:0.5`, a mapping from hands to weights, or 1,326
+            weights. Each is kept as a `Range`.
+        bets, raises: sizes such as `"50%"`, `20`, `"2e"` and `"all-in"`: one list, or lists in a mapping by
+            `player1` and `player2`, by street, or by both. A raise's size is what it adds to the call, but
+            `"2.5x"` raises to that multiple of the bet faced.
+        cap: the bets and raises allowed on a street. None allows them until all in.
+        min_bet: the least bet. By default, one `chip`.
         locks: play that is fixed in advance.
+        chip: what sizes round to. By default, the finest decimal place of `pot` and `stack`. It stays None
+            where that is 1.
+        donks: player 1's opening bets after ending the street before with a call. By default, `bets`.
+        reraises: the second raise of a street, and later ones. By default, `raises`.
+        add_all_in: all-in is added where it is at most this many pots beyond the call. 0 is off.
+        force_all_in: a size becomes all-in if, once called, it leaves at most this many pots behind.
+        merge: a size Y is dropped if the next larger that is kept, X, has (1 + X)/(1 + Y) ≤ 1 + merge.
+        add_lines, remove_lines: lines such as `["check", "bet 20"]`, whose last action is added or removed.
         rake: the house's cut, such as `{"rate": "5%", "cap": 3}`. It is kept as a `Rake`, or None.
+        hand_order: `"pio"` or `"libratus"`, for ranges given as 1,326 weights. It is None once they are read.
     """
 
     board: str
-    pot: int
-    stack: int
+    pot: float
+    stack: float
     ranges: Any = field(repr=False)
-    bets: Any = BETS
-    raises: Any = RAISES
+    bets: Any = DEFAULTS["bets"]
+    raises: Any = DEFAULTS["raises"]
     cap: int | None = None
-    min_bet: int = 1
+    min_bet: float = None  # type: ignore[assignment]
     locks: tuple[Lock, ...] = ()
     _: KW_ONLY
+    chip: float | None = None
+    donks: Any = None
+    reraises: Any = None
+    add_all_in: float = 0.0
+    force_all_in: float = 0.0
+    merge: float = 0.0
+    add_lines: tuple[Line, ...] = ()
+    remove_lines: tuple[Line, ...] = ()
     rake: Rake | None = None
+    hand_order: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "board", _board(self.board))
-        checked = {
-            "pot": _chips("pot", self.pot, 1),
-            "stack": _chips("stack", self.stack, 0),
-            "ranges": _ranges(self.ranges, self.deck),
-            "bets": Sizes("bets", self.bets, BETS, self.rounds),
-            "raises": Sizes("raises", self.raises, RAISES, self.rounds),
-            "cap": None if self.cap is None else whole("cap", self.cap, 0, MAX_CAP),
-            "min_bet": whole("min_bet", self.min_bet, 1, MAX_CHIPS),
-            "locks": checked_locks(self.locks, self.deck),
-            "rake": checked_rake(self.rake),
-        }
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+        self._set(board=_board(self.board))
+        self._settle_chips()
+        self._set(ranges=_ranges(self.ranges, self.deck, _hand_order(self.hand_order)), hand_order=None)
+        self._settle_tree()
+        self._set(locks=checked_locks(self.locks, self.deck), rake=checked_rake(self.rake))
 
     @property
     def rounds(self) -> int:
@@ -79,7 +102,7 @@ class Spot:
 
     @property
     def unit(self) -> float:
-        """What exploitability is a share of."""
+        """The starting pot, of which exploitability is given as a share."""
         return self.pot
 
     @property
@@ -97,17 +120,54 @@ class Spot:
         weights.flags.writeable = False
         return weights[0], weights[1]
 
-    def sizes(self, player: int, stage: int, raising: bool) -> tuple[Size, ...]:
-        """What `player` (0 or 1) may bet or raise in this spot's round `stage`, counted from 0."""
-        return (self.raises if raising else self.bets)[PLAYERS[player]][STREETS[stage - self.rounds]]
+    def sizes(self, player: int, stage: int, bets: int, donk: bool = False) -> tuple[Size, ...]:
+        """The sizes of `player` (0 or 1) in round `stage` (from 0), after `bets` bets and raises in it."""
+        seat, street = PLAYERS[player], STREETS[stage - self.rounds]
+        usual: Sizes = self.raises if bets else self.bets
+        special: Sizes = (self.donks if donk else self.reraises if bets > 1 else None) or usual
+        sizes = special[seat].get(street)
+        return usual[seat][street] if sizes is None else sizes
+
+    def _set(self, **values: Any) -> None:
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+    def _settle_chips(self) -> None:
+        if is_list(self.stack):
+            raise InputError(f"stack must be one number, not {quote(self.stack)}. Give the shorter stack.")
+        pot, stack = amount("pot", self.pot), amount("stack", self.stack, or_zero=True)
+        chip = finest_place(pot, stack) if self.chip is None else amount("chip", self.chip)
+        min_bet = chip if self.min_bet is None else amount("min_bet", self.min_bet)
+        if min_bet == 1 < chip:  # the default of a spot that `replace` has given a larger chip
+            min_bet = chip
+        for name, value in (("pot", pot), ("stack", stack), ("min_bet", min_bet)):
+            require_multiple(name, value, chip)
+        self._set(pot=pot, stack=stack, min_bet=min_bet, chip=None if chip == 1 else chip)
+
+    def _settle_tree(self) -> None:
+        for name in ("bets", "raises", "donks", "reraises"):
+            if (given := getattr(self, name)) is not None or name in DEFAULTS:
+                self._set(**{name: Sizes(name, given, self.rounds, self.chip or 1) or None})
+        self._set(
+            cap=None if self.cap is None else whole("cap", self.cap, 0, MAX_CAP),
+            **{name: _threshold(name, getattr(self, name)) for name in THRESHOLDS},
+            **{name: checked_lines(name, getattr(self, name)) for name in ("add_lines", "remove_lines")},
+        )
 
 
-def _chips(name: str, value: Any, least: int) -> int:
-    try:
-        return whole(name, value, least, MAX_CHIPS)
-    except InputError as error:
-        cure = "Give the shorter stack." if is_list(value) else "For parts of a blind, count in hundredths."
-        raise InputError(f"{error} {cure}") from None
+def _threshold(name: str, value: Any) -> float:
+    if value is not None and not is_number(value, 0, 1e9):
+        raise InputError(
+            f"{name} must be a number from 0 up, as in {name} = {THRESHOLDS[name]}, not {quote(value)}."
+        )
+    return abs(float(value or 0))
+
+
+def _hand_order(given: Any) -> str | None:
+    order = None if given is None else str(given).lower().removesuffix("solver")
+    if order is not None and order not in HAND_ORDERS:
+        raise unknown("hand_order", str(given), HAND_ORDERS)
+    return order
 
 
 def _board(text: str) -> str:
@@ -122,17 +182,19 @@ def _board(text: str) -> str:
     return deck.spell(cards)
 
 
-def _ranges(given: Any, deck: Deck) -> tuple[tuple[float, ...], ...]:
+def _ranges(given: Any, deck: Deck, hand_order: str | None) -> tuple[Range, ...]:
     if not is_list(given) or len(given) != 2:
         scope = f" {TWO_PLAYERS}." if is_list(given) and len(given) > 2 else ""
         raise InputError(
             f'ranges must list two ranges, the first to act and then the second: ["AA,33", "KK"].{scope}'
         )
     live = ~np.isin(deck.hands, deck.shown).any(axis=1)
-    weights = []
+    ranges = []
     for player, each in enumerate(given, 1):
-        with place(f"Player {player}'s range"):
-            weight = range_weights(each, deck)
+        with place(name := f"Player {player}'s range"):
+            weight = (
+                each.unblocked if isinstance(each, Range) else range_weights(each, deck, hand_order, name)
+            )
             if not weight.any():
                 raise InputError(
                     'It is empty, or all its weights are 0. Name hands such as "TT+,AKs", or "random".'
@@ -141,9 +203,10 @@ def _ranges(given: Any, deck: Deck) -> tuple[tuple[float, ...], ...]:
                 raise InputError(
                     f"It is empty, as each hand has a card of the board {deck.spell(deck.shown)}."
                 )
-        weights.append(weight * live)
-    _require_deal(weights, deck)
-    return tuple(tuple(weight.tolist()) for weight in weights)
+        ranges.append(Range((weight * live).tolist()))
+        ranges[-1].unblocked = weight
+    _require_deal([each.unblocked * live for each in ranges], deck)
+    return tuple(ranges)
 
 
 def _require_deal(weights: list[Floats], deck: Deck) -> None:

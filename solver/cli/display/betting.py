@@ -11,7 +11,7 @@ MOST_LISTED = 40
 
 
 def tree_sizes(game: PokerGame) -> dict[str, int]:
-    """Of the betting alone, whatever the cards."""
+    """The decisions and leaves of the betting tree, each counted once for all cards."""
     return {
         "decisions": sum(each.lines * sum(not node.waits for node in each.decisions) for each in game.rounds),
         "leaves": sum(each.lines * len(each.leaves) for each in game.rounds),
@@ -19,7 +19,7 @@ def tree_sizes(game: PokerGame) -> dict[str, int]:
 
 
 def tree_lines(game: PokerGame) -> list[str]:
-    """The earliest decisions of a spot, each followed by those below it."""
+    """Lines of text that list a spot's earliest decisions, indented as a tree."""
     listed: dict[tuple[int, ...], Place] = {}
     waiting = deque([(tuple[int, ...](), Place.find(game.rules))])
     while waiting and len(listed) < MOST_LISTED:
@@ -33,7 +33,7 @@ def tree_lines(game: PokerGame) -> list[str]:
     lines = [f"Betting tree{cut}", f"{'after':<{width}} {'pot':>8}  player  actions"]
     for path, place in sorted(listed.items()):
         player, actions = place.decision.player + 1, ", ".join(place.decision.actions)
-        lines.append(f"{names[path]:<{width}} {sum(place.paid):8,.0f}  {player:>6}  {actions}")
+        lines.append(f"{names[path]:<{width}} {sum(place.paid):8,.15g}  {player:>6}  {actions}")
     return lines
 
 

@@ -14,7 +14,10 @@ def test_a_full_range_river_has_a_few_hundred_classes():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Game(replace(SPOT, stack=10**6, bets=[1], raises=[1])), "255 wagers in a row.*set a cap"),
+        (
+            lambda: Game(replace(SPOT, stack=10**6, bets=[1], raises=[1])),
+            "255 bets and raises in a row.*set a cap",
+        ),
         (lambda: Game(replace(SPOT, stack=10**6, bets=[1], raises=["9%", "20%", "50%"])), "100,000 nodes"),
         (lambda: Game(Rules(3, 2, 1, (1,) * 10, 9, board_cards=(0,) * 10)), "lines of betting reach round 8"),
         (lambda: Game(Rules(13, 1, 1, (1,) * 7, 1)), "1,235,520 distinct boards"),

@@ -7,6 +7,7 @@ import pytest
 
 from abstractions import InputError, Lock, Rules, Spot
 from abstractions.formats.poker.reading import SUFFIXES, read_rules
+from abstractions.poker.betting.histories import Place
 
 CARDS = [rank + suit for rank in "23456789TJQKA" for suit in "shdc"]
 HANDS = [one + two for one, two in itertools.combinations(CARDS, 2)]
@@ -99,6 +100,21 @@ def test_a_spot_takes_what_it_does_not_give_from_an_endgame(read):
     assert spot == replace(ENDGAME, stack=900, raises=[])
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("keys", "first"),
+    [
+        ('bets = ["10%", "50%"]', "bet 100"),
+        ("pot = 100", "bet 100"),
+        ('bets = ["10%"]\nmin_bet = 1', "bet 50"),
+    ],
+)
+def test_no_bet_of_an_endgame_is_below_the_big_blind(read, keys, first):
+    read("endgame.txt", LIBRATUS)
+    spot = read("a.toml", f'game = "holdem"\nendgame = "endgame.txt"\n{keys}')
+    assert Place.find(spot).decision.actions[1] == first
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
@@ -117,6 +133,9 @@ def test_a_spot_takes_what_it_does_not_give_from_an_endgame(read):
         ("holdem.toml", "pot = 60", "pot = 60\nrake_cap = 3", "written as rake = {"),
         ("limit.toml", "suits = 2", "suits = 2\nrake = 0.05", "Only a hold'em spot takes rake"),
         ("holdem.toml", "pot = 60", "pot = 60\nplayers = 3", "more are out of scope"),
+        ("holdem.toml", "pot = 60", 'deck = "short"', "dealt from 52 cards"),
+        ("limit.toml", "ranks = 5", "deck = 36", "For a short deck, set ranks"),
+        ("limit.game", "GAMEDEF", "# Opt {\n# }\nnode / chance actions 0=0.5 1=0.5", "LiteEFG's format"),
         ("holdem.toml", "hands", "hand", "Lock 1: Unknown key 'hand'"),
         ("holdem.toml", "pot = 60", 'endgame = "none.txt"', "Cannot read"),
         ("limit.game", "limit", "noLimit", "Line 2 says nolimit"),

@@ -7,13 +7,14 @@ import pytest
 from abstractions import InputError, Spot
 from abstractions.poker.betting.tree import betting_rounds
 from abstractions.poker.rules.sizes import ALL_IN, Size
+from abstractions.support.errors import InputWarning
 
 SPOT = Spot("2c4d7h9s", 61, 30, ["AA,22", "KK"])
 HALF, POT = Size(Fraction(1, 2), 0), Size(Fraction(1), 0)
 
 
 def test_a_spot_is_the_same_however_it_is_spelled():
-    other = Spot("2C 4d, 7h 9s", 61.0, 30, [{"22": 1, "AA": 1}, SPOT.weights[1]], ["All In", "pot", "50.0 %"])
+    other = Spot("2C 4d, 7h 9s", 61.0, 30, [{"22": 1, "AA": 1}, {"KK": 1}], ["All In", "pot", "50.0 %"])
     assert len({SPOT, other, replace(SPOT)}) == 1
 
 
@@ -34,6 +35,30 @@ def test_the_most_specific_sizes_hold():
     assert spot.sizes(1, 1, False) == (HALF, POT, ALL_IN)
     assert [spot.sizes(player, 1, True) for player in (0, 1)] == [(HALF,), (POT, ALL_IN)]
     assert replace(spot, board="2c4d7h9sJd").sizes(0, 0, True) == (HALF,)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_size_that_other_solvers_read_as_a_share_is_a_warning():
+    with pytest.warns(InputWarning, match='33 chips. 33% of the pot is written "33%"'):
+        assert replace(SPOT, bets=["33"]) == replace(SPOT, bets=[33]) == replace(SPOT, bets=["33c"])
+    with pytest.warns(InputWarning, match='0.5 chips. 50% of the pot is written "50%"'):
+        replace(SPOT, chip=0.5, bets=[0.5])
+
+
+def test_donks_where_the_spot_begins_are_a_warning():
+    with pytest.warns(InputWarning, match="donks do not apply on the turn"):
+        assert replace(SPOT, donks={"turn": []}) == SPOT
+
+
+def test_the_chip_is_the_finest_decimal_place():
+    spot = Spot("2c4d7h9s", 0.1 + 0.2, 97.25, ["AA", "KK"])
+    assert (spot.pot, spot.chip, spot.min_bet) == (0.3, 0.01, 0.01)
+    assert replace(spot, pot=5, stack=97).chip == 0.01
+    assert replace(SPOT, chip=1.0) == SPOT
+
+
+def test_a_spot_moves_to_another_board_with_its_whole_ranges():
+    assert replace(SPOT, board="As4d7h9s") == Spot("As4d7h9s", 61, 30, ["AA,22", "KK"])
 
 
 def test_a_flop_has_three_streets():
@@ -64,7 +89,21 @@ def test_rake_is_a_capped_share_of_the_matched_pot():
         ({"board": ""}, "has 0 cards"),
         ({"board": "2c4d7h9sJdQd"}, "has 6 cards"),
         ({"pot": 0}, "pot must be"),
-        ({"stack": 2.5}, "stack must be a whole number"),
+        ({"pot": 1 / 3}, "at most 6 decimal places"),
+        ({"stack": [30, 40]}, "shorter stack"),
+        ({"chip": 0}, "chip must be"),
+        ({"chip": 0.5, "bets": [2.25]}, "bets: The size 2.25 is no multiple of chip = 0.5"),
+        ({"bets": [12.5]}, "12.5 is no multiple of chip = 1"),
+        ({"min_bet": 0.5}, "min_bet 0.5 is no multiple"),
+        ({"bets": ["0e"]}, "not a size"),
+        ({"donks": ["2x"]}, "donks: 2x .* belongs in raises"),
+        ({"donks": {"player2": []}}, "Only player 1"),
+        ({"merge": -1}, "merge must be"),
+        ({"add_all_in": True}, "as in add_all_in = 1.5"),
+        ({"remove_lines": "check"}, "must be a list of lines"),
+        ({"remove_lines": [[]]}, "must be a list of lines"),
+        ({"add_lines": ["check", "bet 20"]}, "one line or several"),
+        ({"pot": 60, "stack": 2.5, "chip": 2}, "stack 2.5 is no multiple of chip = 2"),
         ({"ranges": ["AA", " ,"]}, "Player 2's range: It is empty"),
         ({"ranges": ["AA:0", "KK"]}, "Player 1's range: It is empty"),
         ({"ranges": ["2c2d", "KK"]}, "a card of the board"),
