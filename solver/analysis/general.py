@@ -35,8 +35,8 @@ class Infoset(NamedTuple):
         return float(self.frequency @ self.action_ev)
 
 
-class Branches:
-    """The children of each node of a forest."""
+class Children:
+    """Looks up the children of a node, in a forest that is given by each node's parent."""
 
     def __init__(self, parent: Ints, nodes: int) -> None:
         self._order = np.argsort(parent, kind="stable")
@@ -50,18 +50,18 @@ class Branches:
         return self._order[self._starts[node] : self._starts[node + 1]]
 
 
-class Flow:
-    """A strategy laid over the tree of moves. Arrays have an entry for each node.
+class TreeFigures:
+    """Probabilities and values at each node of the game tree, when both players follow a strategy.
 
     Attributes:
-        sequence: the one that a player's move into the node ends, in source order. Otherwise 0.
+        sequence: the sequence, in source order, that ends with the move into the node. 0 after chance.
         step: the probability of the move into the node.
         reach: the probability that play comes to it.
         value: player 1's expected payoff from it.
     """
 
     def __init__(self, tree: GameTree, strategy: GeneralStrategy) -> None:
-        self.tree, self.children = tree, Branches(tree.parent, len(tree.parent))
+        self.tree, self.children = tree, Children(tree.parent, len(tree.parent))
         self.mover = np.append(CHANCE, tree.owner[tree.parent[1:]])
         self.sequence, self.step = np.zeros(len(tree.parent), np.int64), tree.chance.copy()
         for player, sets in enumerate(strategy.game().players):
@@ -91,15 +91,15 @@ class GeneralAnalysis:
     """Answers questions about a strategy of a game from a file.
 
     Attributes:
-        flow: None where the source gives no tree.
-        weighted: whether EVs have the chance of coming to their set multiplied in, the player's own moves
-            aside. Bare matrices of the sequence form do not say what that chance is.
+        figures: None where the source gives no tree.
+        weighted: whether EVs are counterfactual values, with the reach of the opponent and of chance
+            multiplied in. Bare matrices of the sequence form do not give that reach, to divide it out.
     """
 
     def __init__(self, strategy: GeneralStrategy, threads: int | None = None) -> None:
         game = strategy.game()
         self.strategy, self.certificate = strategy, evaluate(strategy, threads=threads)
-        self.flow = None if game.tree is None else Flow(game.tree, strategy)
+        self.figures = None if game.tree is None else TreeFigures(game.tree, strategy)
         self.weighted = game.tree is None and game.infosets != (1, 1)
         self.firsts = [starts(sets.counts, 1) for sets in game.players]  # each set's first sequence
         self._reach = list(map(reaches, game.players, strategy.behaviour))
@@ -119,15 +119,15 @@ class GeneralAnalysis:
         return Infoset(player, number, sets.labels[number], actions, reach, mix, values)
 
     @cached_property
-    def following(self) -> list[Branches]:
+    def following(self) -> list[Children]:
         """By player, the information sets that come next after each sequence."""
         game = self.strategy.game()
-        return [Branches(sets.parents, size) for sets, size in zip(game.players, game.sequences, strict=True)]
+        return [Children(sets.parents, size) for sets, size in zip(game.players, game.sequences, strict=True)]
 
     def _action_values(self, player: int) -> Floats:
         game, mixes = self.strategy.game(), self.strategy.behaviour
-        if self.flow is not None:
-            return self.flow.action_values(player, game.sequences[player])
+        if self.figures is not None:
+            return self.figures.action_values(player, game.sequences[player])
         sets, others = game.players[player], game.players[1 - player]
         plan = spread(others, self._reach[1 - player], 1) * mixes[1 - player]
         at_once = (game.payoff.T if player else game.payoff) @ plan
@@ -138,7 +138,10 @@ class GeneralAnalysis:
 
 
 def _from_below(parent: Ints, step: Floats, amounts: Floats) -> Floats:
-    """Each node's amount plus `step` times each child's result. Every pass doubles the depth summed."""
+    """Solves value[n] = amounts[n] + Σ step[c] · value[c] over each node's children c.
+
+    Each pass doubles the depth summed, so a deep tree takes only log(depth) passes.
+    """
     values, step, above = amounts.astype(np.float64), step.astype(np.float64), parent.copy()
     nodes = np.flatnonzero(above != NO_PARENT)
     while nodes.size:

@@ -17,10 +17,12 @@ from abstractions.support.arrays import Floats
 from solver.analysis.poker import Analysis
 from solver.strategy.strategy import PokerStrategy
 
-RARE = 1e-4  # a solver leaves traces of actions that it has given up, and those are off its path
+RARE = 1e-4  # a smaller reach counts as off the path, since solvers leave traces of abandoned actions
 
 
 class Turn(NamedTuple):
+    """An action that was taken, and the point in the betting where it was taken."""
+
     place: Place
     action: int
 
@@ -117,12 +119,13 @@ class Hand:
 
 
 class Verdict(NamedTuple):
-    """One choice of the person's, judged against the strategy's whole range and not the cards that it held.
+    """The review of one of the person's choices, against the strategy's range and not its actual cards.
 
     Attributes:
         frequency: how often the strategy takes each action with the person's cards.
         action_ev: what each is worth, if the strategy plays the rest of the hand in both seats.
-        on_path: whether the strategy would have come here with these cards. Elsewhere, no gap vouches for it.
+        on_path: whether the strategy would have come here with these cards. If not, the gap
+            says nothing about how well it plays here.
     """
 
     turn: Turn
@@ -136,6 +139,7 @@ class Verdict(NamedTuple):
 
 
 def review(analysis: Analysis, hand: Hand) -> list[Verdict]:
+    """A verdict on each of the person's choices in a hand."""
     deck, verdicts = hand.dealer.deck, []
     for turn in hand.turns:
         if turn.place.decision.player == hand.seat:
@@ -148,7 +152,7 @@ def review(analysis: Analysis, hand: Hand) -> list[Verdict]:
 
 @dataclass
 class Totals:
-    """Over finished hands."""
+    """The person's results, summed over finished hands."""
 
     hands: int = 0
     won: float = 0.0
@@ -164,7 +168,7 @@ class Totals:
 
 
 class PracticeSession:
-    """One person's run of hands, with the verdicts on the latest once it is over."""
+    """One person's series of hands: the current one, its verdicts once it is over, and the totals."""
 
     def __init__(self, dealer: Dealer, analysis: Analysis, seed: int | None = None) -> None:
         self._dealer, self._analysis = dealer, analysis
@@ -196,6 +200,6 @@ class PracticeSession:
 
 
 def draw(random: np.random.Generator, weights: Floats) -> int:
-    """A position, in proportion to the weights. One of weight zero is never drawn."""
+    """A random index, in proportion to the weights. One of weight zero is never drawn."""
     running = np.cumsum(weights)
     return int(np.searchsorted(running / running[-1], random.random(), "right"))

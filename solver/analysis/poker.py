@@ -1,4 +1,4 @@
-"""Any decision of a poker strategy, over the real hands."""
+"""Frequencies, equities and EVs at any decision of a poker strategy, for each real hand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ class Node:
     Attributes:
         player: who acts, 0 or 1.
         paid: each player's chips in the pot.
-        weight: the hand's in the range.
+        weight: the hand's weight in the player's range.
         reach: the product of the player's own probabilities on the way here.
         share: the probability of holding the hand, given that play is here.
         reached: False where the player or the opponent comes here with it less than once in a million.

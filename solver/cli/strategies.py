@@ -1,4 +1,4 @@
-"""What the STRATEGY argument names."""
+"""Turns a command's STRATEGY argument into a strategy."""
 
 from pathlib import Path
 
@@ -16,6 +16,7 @@ UNIFORM = "uniform"
 def named_strategy(
     name: str, game_name: str | None, base_path: str | None, size_limit: int | None = None
 ) -> Strategy:
+    """The strategy in the file `name`, or the uniform one, given the options --game and --base."""
     game = None if game_name is None else abstractions.load(game_name, size_limit=size_limit)
     if name.lower() == UNIFORM:
         if base_path is not None:
@@ -30,5 +31,6 @@ def named_strategy(
 
 
 def uniform(game: Game) -> Strategy:
+    """The uniform strategy, if it fits in memory."""
     require_memory(f"A strategy of {game.name}", footprint(game), None, SMALLER)
     return Strategy.uniform(game)

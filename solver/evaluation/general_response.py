@@ -29,7 +29,7 @@ class Gain(NamedTuple):
 def respond(
     strategy: GeneralStrategy, game: GeneralGame, seat: Callable[[int], SeatVectors], top: int
 ) -> tuple[GeneralStrategy, list[Gain]]:
-    """See `exploitation.RESPONSES`. Among equally good actions it keeps the usual mix."""
+    """The best response and its largest gains. Among tied actions it keeps the exploited strategy's mix."""
     weights, gains = [], []
     for player, sets in enumerate(game.players):
         places, firsts = inverse(game.order[player]), starts(sets.counts, 1)

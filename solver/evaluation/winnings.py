@@ -7,7 +7,7 @@ from solver.evaluation.bounds import judging, plan_of
 from solver.problem import PLAYERS
 from solver.strategy.strategy import Strategy, label, require_strategy
 
-VECTORS = 2  # that a match holds at its peak
+VECTORS = 2  # over both players' sequences, at the peak of a match
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import IO, Any, NamedTuple
 from abstractions import Game
 from solver.formats.general import reading as general_reading
 from solver.formats.general import writing as general_writing
-from solver.formats.given import Given
+from solver.formats.load_options import LoadOptions
 from solver.formats.poker import reading as poker_reading
 from solver.formats.poker import writing as poker_writing
 from solver.formats.selection import Selection
@@ -14,7 +14,7 @@ from solver.formats.translation import Translation, general_translation, poker_t
 from solver.formats.units import Units, general_units, poker_units
 from solver.strategy.strategy import GeneralStrategy, Kind, Strategy, kind_of
 
-Reader = Callable[[IO[str], Given], Strategy]
+Reader = Callable[[IO[str], LoadOptions], Strategy]
 
 
 class Formats(NamedTuple):

@@ -10,8 +10,8 @@ import numpy as np
 from abstractions import Game, InputError
 from abstractions.formats.general.openspiel import FAILURES, after, load_game, quiet, turn
 from abstractions.game import require_game
-from solver.formats.general.filling import Filling
-from solver.formats.policy_file import Table, fill, table, translate_to_openspiel
+from solver.formats.general.builder import BehaviourBuilder
+from solver.formats.policy_file import PolicyTable, fill, table, translate_to_openspiel
 from solver.formats.translation import Translation
 from solver.strategy.strategy import Strategy, require_strategy
 
@@ -19,10 +19,11 @@ _HISTORY = re.compile(r"(Current player: \d\n)?[\d, ]*")
 
 
 def to_openspiel(strategy: Strategy) -> Any:
-    """A `pyspiel.TabularPolicy`, for OpenSpiel's C++ and Python algorithms alike.
+    """The strategy as a `pyspiel.TabularPolicy`, for OpenSpiel's C++ and Python algorithms alike.
 
     With simultaneous moves its table is that of the turn-based game. Python's algorithms take either game.
-    Where a game's sets go by history, a state gets its own answer, and a string the mean of its histories'.
+    Where information sets are labelled by history, asking with a state gives that history's probabilities,
+    and asking with an information state string gives the mean over the histories that share it.
     """
     require_strategy("strategy", strategy)
     translation = translate_to_openspiel(strategy)
@@ -43,8 +44,8 @@ def to_openspiel(strategy: Strategy) -> Any:
     return Policy(strings)
 
 
-def _by_strings(game: Any, states: Table) -> Table:
-    """The mean of the histories that share a string, each weighted by the player's own reach."""
+def _by_strings(game: Any, states: PolicyTable) -> PolicyTable:
+    """For each information state string, the mean mix of its histories, weighted by own reach."""
     sums: dict[str, tuple[list[int], Any]] = {}
     waiting = [((game.new_initial_state(), tuple[int, ...]()), np.ones(2))]
     while waiting:
@@ -97,7 +98,8 @@ class _NoAnswer(InputError):
 
 
 def _ask(policy: Any, game: Any, translation: Translation) -> Strategy:
-    filling = Filling(translation.players)
+    """Walks OpenSpiel's `game`, and asks the policy for its probabilities once in each information set."""
+    builder = BehaviourBuilder(translation.players)
     unasked = [{label: number for number, label in enumerate(sets.labels)} for sets in translation.players]
     waiting = [(game.new_initial_state(), tuple[int, ...]())]
     while waiting and any(unasked):
@@ -106,12 +108,13 @@ def _ask(policy: Any, game: Any, translation: Translation) -> Strategy:
         if player in (0, 1):
             label = next((each for each in _labels(state, player) if each in unasked[player]), None)
             if label is not None:
-                fill(filling, translation, player, unasked[player].pop(label), _mix(policy, state, player))
+                fill(builder, translation, player, unasked[player].pop(label), _mix(policy, state, player))
         waiting += [after(position, move) for move in reversed(moves)]
-    return translation.strategy(filling.finish())
+    return translation.strategy(builder.finish())
 
 
 def _mix(policy: Any, state: Any, player: int) -> Any:
+    """The policy's probability of each action, by whichever call suits the policy and the state."""
     import pyspiel
 
     try:
@@ -136,7 +139,7 @@ def _simultaneous(game: Any) -> bool:
 
 
 def _labels(state: Any, player: int) -> Iterator[str]:
-    """What the set may be called: by its information state, or in some games with open play by history."""
+    """The labels that the state's information set may have: its information state, then its history."""
     prefix = f"Current player: {player}\n" if _simultaneous(state.get_game()) else ""
     with suppress(*FAILURES):
         yield prefix + state.information_state_string(player)

@@ -8,21 +8,22 @@ from typing import IO, Any
 from abstractions import Game, InputError
 from abstractions.support.arrays import starts
 from abstractions.support.errors import place
-from solver.formats.general.filling import Filling
-from solver.formats.given import Given
+from solver.formats.general.builder import BehaviourBuilder
 from solver.formats.kinds import translate
+from solver.formats.load_options import LoadOptions
 from solver.formats.translation import Translation
 from solver.strategy.documents import field, parse, require_version, unique
 from solver.strategy.strategy import Strategy
 
 FORMAT, VERSION = "saddle-policy", 1
-Table = dict[str, list[tuple[int, float]]]  # what `pyspiel.TabularPolicy` takes
-# What tells the file from other JSON: its format, or else the start of a bare table.
+PolicyTable = dict[str, list[tuple[int, float]]]  # what `pyspiel.TabularPolicy` takes
+# Recognises a policy among JSON files, by its format field or by the start of a table with no header.
 SIGN = re.compile(rf'"format"\s*:\s*"{FORMAT}"|\A\s*{{\s*"(?:[^"\\]|\\.)*+"\s*:\s*(?:\[\s*\[|{{\s*"\d)')
 
 
-def table(strategy: Strategy, translation: Translation) -> Table:
-    states: Table = {}
+def table(strategy: Strategy, translation: Translation) -> PolicyTable:
+    """The (action, probability) pairs of each information state string."""
+    states: PolicyTable = {}
     for sets, mix in zip(translation.players, translation.behaviour(strategy), strict=True):
         assert sets.ids is not None
         pairs = list(zip(sets.ids.tolist(), mix[1:].tolist(), strict=True))
@@ -38,6 +39,7 @@ def table(strategy: Strategy, translation: Translation) -> Table:
 
 
 def writer(strategy: Strategy) -> Callable[[IO[str]], object]:
+    """Returns a function that writes the policy. A game that OpenSpiel lacks is refused at once."""
     translation = translate_to_openspiel(strategy)
     name, states = translation.game.name, table(strategy, translation)
 
@@ -50,14 +52,16 @@ def writer(strategy: Strategy) -> Callable[[IO[str]], object]:
     return write
 
 
-def read(file: IO[str], given: Given) -> Strategy:
-    """Takes the bare table too, as a user's own program may write it."""
+def read(file: IO[str], options: LoadOptions) -> Strategy:
+    """Reads what `writer` wrote, or just its table of information states, as a user's program may write."""
     name, states = "", parse(file, object_pairs_hook=unique)
     if not isinstance(states, dict) or "format" in states:
         require_version(states, FORMAT, VERSION)
         name, states = field(states, "game", str) if "game" in states else "", field(states, "policy", dict)
-    translation = translate_to_openspiel(given.game_or(name))
-    filling = Filling(translation.players, given.behaviour(translation.game, translation.order))
+    translation = translate_to_openspiel(options.game_or(name))
+    builder = BehaviourBuilder(
+        translation.players, options.base_behaviour(translation.game, translation.order)
+    )
     known = {state for sets in translation.players for state in sets.labels}
     if (stray := next((state for state in states if state not in known), None)) is not None:
         raise InputError(
@@ -67,13 +71,13 @@ def read(file: IO[str], given: Given) -> Strategy:
     for player, sets in enumerate(translation.players):
         for infoset, state in enumerate(sets.labels):
             if state in states:
-                fill(filling, translation, player, infoset, states[state])
-    return translation.strategy(filling.finish())
+                fill(builder, translation, player, infoset, states[state])
+    return translation.strategy(builder.finish())
 
 
-def fill(filling: Filling, translation: Translation, player: int, infoset: int, mix: Any) -> None:
-    """`mix` is pairs or a mapping. As in OpenSpiel, an action that it leaves out is never taken."""
-    sets, (start, stop) = translation.players[player], filling.firsts[player][infoset : infoset + 2]
+def fill(builder: BehaviourBuilder, translation: Translation, player: int, infoset: int, mix: Any) -> None:
+    """Adds one set's probabilities, given as pairs or a mapping. As in OpenSpiel, missing ones are zero."""
+    sets, (start, stop) = translation.players[player], builder.firsts[player][infoset : infoset + 2]
     assert sets.ids is not None
     with place(repr(sets.labels[infoset][:200])):
         try:
@@ -90,10 +94,11 @@ def fill(filling: Filling, translation: Translation, player: int, infoset: int, 
         if illegal := [action for action, probability in probabilities.items() if probability]:
             raise InputError(f"The action {illegal[0][:40]} is not legal here. The choices are {legal}.")
     for action, probability in enumerate(mix):
-        filling.add(player, infoset, action, probability)
+        builder.add(player, infoset, action, probability)
 
 
 def translate_to_openspiel(subject: Game | Strategy) -> Translation:
+    """`translate`, for a game that OpenSpiel has. Any other is refused."""
     translation = translate(subject)
     if translation.spec is None or any(sets.ids is None for sets in translation.players):
         raise InputError(

@@ -11,8 +11,8 @@ from abstractions.support.errors import place
 from abstractions.support.files import FilePath, open_input, require_path
 from solver.formats import gambit, policy_file
 from solver.formats.general import reading as general
-from solver.formats.given import Given
 from solver.formats.kinds import FORMATS, Reader
+from solver.formats.load_options import LoadOptions
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.strategy.archive import MAGIC
 from solver.strategy.loading import load
@@ -53,11 +53,11 @@ def load_strategy(
     with open_input(path, "r") as file, place(path):
         needed = INTERPRETER_BYTES + DOCUMENT_FACTORS.get(read, MEMORY_FACTOR) * Path(path).stat().st_size
         require_memory("Reading it", needed, None, "Export a part, and evaluate it with --base.")
-        return read(file, Given(game, base, size_limit))
+        return read(file, LoadOptions(game, base, size_limit))
 
 
 def _reader(head: bytes, suffix: str, known: Game | Strategy | None) -> Reader | None:
-    """Tells the forms of export apart by how they begin. None stands for a `.saddle` file."""
+    """Chooses a reader from the file's first bytes and its suffix. None means a `.saddle` file."""
     if head.startswith(MAGIC):
         return None
     text, as_json = head.decode("utf-8-sig", "replace"), suffix == ".json"
@@ -76,6 +76,7 @@ def _reader(head: bytes, suffix: str, known: Game | Strategy | None) -> Reader |
 
 
 def _kind_of_line(line: str) -> Kind | Literal["gambit"] | None:
+    """The kind of export of which this line is the CSV header or the profile, if any."""
     words = set(re.findall(r"\w+", line))
     if {"player", "history", "hand"} <= words:
         return "poker"

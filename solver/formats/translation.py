@@ -36,14 +36,15 @@ class Translation(NamedTuple):
     tree: GameTree | None = None
 
     def behaviour(self, strategy: Strategy) -> list[Floats]:
-        """In source order."""
+        """Each player's action probabilities, in the other tool's order."""
         return [strategy.weights_in(self.game, player)[inverse(self.order[player])] for player in (0, 1)]
 
     def strategy(self, behaviour: Sequence[Floats]) -> Strategy:
+        """The strategy with these action probabilities, which are in the other tool's order."""
         return Strategy.from_weights(self.game, [behaviour[player][self.order[player]] for player in (0, 1)])
 
     def weights(self, policy: Mapping[str, Sequence[float]]) -> tuple[Floats, Floats]:
-        """On the game's sequences, from the probabilities of the legal actions at each information state."""
+        """Both players' sequence weights, from the legal actions' probabilities by information state."""
         first, second = (
             np.concatenate([[1.0], *(policy[state] for state in sets.labels)])[order]
             for sets, order in zip(self.players, self.order, strict=True)
@@ -69,7 +70,10 @@ def poker_translation(subject: PokerGame | PokerStrategy) -> Translation:
 
 
 class _PokerWalk:
-    """Walks the two trees together. Both number cards by rank, then suit, and list fold, call, raise."""
+    """Matches our Kuhn or Leduc with OpenSpiel's by walking both trees together.
+
+    Both number cards by rank, then suit, and list the actions as fold, call, raise.
+    """
 
     def __init__(self, game: Game, spec: str) -> None:
         self._game, self._spec = game, spec

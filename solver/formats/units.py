@@ -1,4 +1,4 @@
-"""How payoffs are worded, which depends on the kind of game."""
+"""The units in which payoffs are shown."""
 
 from dataclasses import dataclass
 
@@ -9,12 +9,13 @@ from abstractions.poker.betting.actions import PokerRules
 
 @dataclass(frozen=True)
 class Units:
-    """Each word begins with its space, or is empty.
+    """How to print a game's payoffs.
 
     Attributes:
-        scale: the size of the payoffs, to which the digits shown are fitted.
-        relative: a second measure: how many of it a payoff of one is, and its name.
-        pot: in a hold'em spot, where payoffs count half of it as each player's own.
+        name, rate: such as " chips" and " a hand". Each has a leading space, or is empty.
+        scale: the size of the payoffs, which chooses between fixed and scientific notation.
+        relative: a second unit, such as per cent of the pot: the factor that converts to it, and its name.
+        pot: of a hold'em spot, where payoffs count half of it as each player's own. Otherwise None.
         locked: whether some play is fixed.
     """
 
@@ -26,20 +27,22 @@ class Units:
     locked: bool = False
 
     def figure(self, payoff: float, fine: bool = False) -> str:
+        """A signed payoff with 9 decimals, or 12 if `fine`."""
         style = "f" if 0.1 <= self.scale < 1e6 else "e"
         return f"{payoff:+z.{12 if fine else 9}{style}}"
 
     def amount(self, payoff: float) -> str:
+        """A payoff to three digits, with its unit."""
         return f"{payoff:.3g}{self.name}"
 
     def ev(self, payoff: float) -> str:
-        """What a payoff of a spot takes from the pot."""
+        """A payoff of a spot as an EV: the chips that the player takes from the pot."""
         assert self.pot
         ev = self.pot / 2 + payoff
         return f"{ev:z.6f}{self.name}, or {ev / self.pot:z.2%} of the pot"
 
     def also(self, payoff: float, sign: str = "") -> str:
-        """What follows an amount: the same in the second measure."""
+        """The text after an amount, such as ", or 0.5% of the pot". Without a second unit, the `rate`."""
         if self.relative is None:
             return self.rate
         factor, name = self.relative

@@ -12,6 +12,7 @@ Fact = tuple[str, str]  # a name, and what to say about it
 
 
 def certificate_facts(certificate: "Certificate", units: "Units") -> list[Fact]:
+    """The value, the bounds, the gap and the exploitability, as named lines of text."""
     value, lower, upper = (
         units.figure(payoff, fine=certificate.gap <= 1e-9 * units.scale)
         for payoff in (certificate.value, certificate.lower, certificate.upper)
@@ -32,6 +33,7 @@ def certificate_facts(certificate: "Certificate", units: "Units") -> list[Fact]:
 
 
 def winnings_facts(winnings: "Winnings", units: "Units") -> list[Fact]:
+    """The winnings in each seat and their mean, as named lines of text."""
     value = winnings.value
     facts = [
         (
@@ -48,6 +50,7 @@ def winnings_facts(winnings: "Winnings", units: "Units") -> list[Fact]:
 
 
 def duration(seconds: float) -> str:
+    """A time in words, such as `0.25 s`, `3 min 20 s` or `2.5 days`."""
     if seconds < 10:
         return f"{seconds:.2g} s" if seconds >= 0.01 else f"{seconds:.3f} s"
     minutes, rest = divmod(round(seconds), 60)

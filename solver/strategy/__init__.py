@@ -1,1 +1,1 @@
-"""Strategies: in memory, in `.saddle` files, and exported."""
+"""Strategies in memory and in `.saddle` files. They know no best responses and no other format."""

@@ -20,7 +20,7 @@ MAX_JSON_BYTES = 32_000_000
 
 
 def write_archive(file: IO[bytes], members: dict[str, Any]) -> None:
-    """Arrays become `.npy` members, and anything else JSON."""
+    """Writes a zip archive in which arrays become `.npy` members, and anything else JSON."""
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
             entry, array = zipfile.ZipInfo(name), isinstance(content, np.ndarray)

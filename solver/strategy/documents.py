@@ -11,7 +11,7 @@ _KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 
 
 def parse(file: IO[str], **hooks: Any) -> Any:
-    """`json.load`, with the place and the cause of a failure."""
+    """`json.load`, but a failure is an `InputError` that gives the line, the column and the cause."""
     try:
         return json.load(file, **hooks)
     except json.JSONDecodeError as error:
@@ -33,7 +33,7 @@ def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def field(document: Any, key: str, kind: type[T]) -> T:
-    """A member of a JSON object, which must be there and of this kind."""
+    """Returns `document[key]`, and refuses a value that is missing or not of the type `kind`."""
     if not isinstance(document, dict) or key not in document:
         raise InputError(f"Expected an object with the field {key!r}.")
     if type(document[key]) is not kind:

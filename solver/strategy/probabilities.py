@@ -11,7 +11,7 @@ DECIMALS = range(2, 7)  # to which a spreadsheet may have rounded the probabilit
 
 
 def formatted(cell: str) -> float:
-    """A percentage, a fraction, or a number with a decimal comma, which here never marks thousands."""
+    """Parses a percentage, a fraction or a decimal. A comma is a decimal mark, since none reaches 1,000."""
     text = cell.strip().replace(",", ".")
     if fraction := re.fullmatch(r"(\d{1,300})/([1-9]\d{0,300})", text):
         return int(fraction[1]) / int(fraction[2])
@@ -25,7 +25,8 @@ def formatted(cell: str) -> float:
 def rounding(probabilities: Floats) -> float:
     """How far rounding may have moved each probability: half a unit of the file's last decimal.
 
-    Only those from 0.1 up are asked, since a spreadsheet may give small numbers more decimals.
+    The number of decimals is judged from probabilities of 0.1 or more, since a spreadsheet may give small
+    numbers more decimals.
     """
     large = probabilities[probabilities >= 0.1]
     fits = (decimals for decimals in DECIMALS if (abs(large - large.round(decimals)) < NOISE).all())

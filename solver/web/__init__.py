@@ -1,1 +1,1 @@
-"""The page of `saddle serve`: thin routes over `solver.analysis` and `solver.play`, and static files."""
+"""The page of `saddle serve`: thin routes over `solver.analysis`, and static files."""

@@ -62,7 +62,7 @@ def _asset(path: str, file: Path) -> Route:
 
 
 def _get(path: str, answer: Callable[..., Any], *names: str) -> Route:
-    """`answer` takes the path's parameters, and then the query's `names`."""
+    """A GET route that calls `answer` with the path's parameters, then the query parameters `names`."""
 
     async def endpoint(request: Request) -> Response:
         query = (request.query_params.get(name, "") for name in names)
@@ -72,7 +72,7 @@ def _get(path: str, answer: Callable[..., Any], *names: str) -> Route:
 
 
 def _post(path: str, answer: Callable[..., Any], **fields: type) -> Route:
-    """`answer` takes the path's parameters, and then the body's `fields`."""
+    """A POST route that calls `answer` with the path's parameters and the JSON body's `fields`."""
 
     async def endpoint(request: Request) -> Response:
         try:

@@ -1,4 +1,4 @@
-"""Answers as JSON."""
+"""Encodes the server's responses as JSON."""
 
 import json
 from typing import Any
@@ -8,10 +8,10 @@ from starlette.responses import Response
 
 
 def as_json(content: Any, status: int = 200) -> Response:
-    """In ASCII, since a name from a file need not be valid Unicode."""
+    """A JSON response. It is in ASCII, since a name from a file need not be valid Unicode."""
     return Response(json.dumps(content, allow_nan=False), status, media_type="application/json")
 
 
 def listed(numbers: Any) -> Any:
-    """Nested lists, with None for what is not defined."""
+    """An array as nested lists, with None in place of NaN and infinity."""
     return np.where(np.isfinite(numbers), numbers, np.array(None)).tolist()

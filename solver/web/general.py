@@ -13,7 +13,7 @@ import numpy as np
 
 from abstractions import InputError
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT
-from solver.analysis.general import Flow, GeneralAnalysis, Infoset
+from solver.analysis.general import GeneralAnalysis, Infoset, TreeFigures
 from solver.web.encoding import listed
 
 PAGE = 100  # moves of one node or set, and sets after one sequence
@@ -23,37 +23,44 @@ View = dict[str, Any]
 
 
 def position(analysis: GeneralAnalysis, at: str, start: str) -> View:
+    """The page's data for the position `at`, with up to `PAGE` moves from the one numbered `start`."""
     first = _number(start or "0", 10**12, "page")
-    if analysis.flow is None:
+    if analysis.figures is None:
         return _sequence(analysis, at, first)
-    flow = analysis.flow
-    node = below = _number(at or "0", len(flow.step), "node")
+    figures = analysis.figures
+    node = below = _number(at or "0", len(figures.step), "node")
     path: list[View] = []
-    while (above := int(flow.tree.parent[below])) != NO_PARENT and len(path) < LEVELS:
-        taken = int(flow.children.numbers[below])
-        path.insert(0, _level(partial(_node, analysis, flow, above), str(above), taken))
+    while (above := int(figures.tree.parent[below])) != NO_PARENT and len(path) < LEVELS:
+        taken = int(figures.children.numbers[below])
+        path.insert(0, _level(partial(_node, analysis, figures, above), str(above), taken))
         below = above
-    panel = _node(analysis, flow, node, first, PAGE)
+    panel = _node(analysis, figures, node, first, PAGE)
     return _view(path, above != NO_PARENT, [panel], panel["moves_in_all"], first, weighted=False)
 
 
-def _node(analysis: GeneralAnalysis, flow: Flow, node: int, first: int, count: int) -> View:
-    owner, number, children = int(flow.tree.owner[node]), int(flow.tree.infoset[node]), flow.children[node]
-    facts = {"chance": float(flow.reach[node]), "value": float(flow.value[node])}
+def _node(analysis: GeneralAnalysis, figures: TreeFigures, node: int, first: int, count: int) -> View:
+    owner, number, children = (
+        int(figures.tree.owner[node]),
+        int(figures.tree.infoset[node]),
+        figures.children[node],
+    )
+    facts = {"chance": float(figures.reach[node]), "value": float(figures.value[node])}
     if owner == LEAF:
         return {"title": "End", "label": "", "moves": [], "moves_in_all": 0, **facts}
     if owner != CHANCE:
         infoset = analysis.infoset(owner, number)
         return _infoset(infoset, first, count, lambda move: str(children[move])) | facts
     moves = [
-        _move(flow.tree.outcomes[number + move], move, str(child), flow.step[child], flow.value[child])
+        _move(
+            figures.tree.outcomes[number + move], move, str(child), figures.step[child], figures.value[child]
+        )
         for move, child in enumerate(children[first : first + count].tolist(), first)
     ]
     return {"title": "Chance", "label": "", "moves": moves, "moves_in_all": len(children), **facts}
 
 
 def _sequence(analysis: GeneralAnalysis, at: str, first: int) -> View:
-    """The sets that follow share a page: it shows the next of their moves, `PAGE` for each player."""
+    """The position after a sequence: the information sets that follow it, `PAGE` moves for each player."""
     game, path, sequence, players = analysis.strategy.game(), list[View](), 0, [0, 1]
     if at:
         seat, _, number = at.partition(".")
@@ -94,6 +101,7 @@ def _view(path: list[View], cut: bool, panels: list[View], moves: int, first: in
 
 
 def _level(describe: Callable[[int, int], View], at: str, taken: int) -> View:
+    """One step of the path to a position: the move taken, among up to `SIBLINGS` of its alternatives."""
     first = max(taken - SIBLINGS // 2, 0) if taken >= SIBLINGS else 0
     return describe(first, SIBLINGS) | {"at": at, "taken": taken - first}
 
@@ -118,8 +126,8 @@ def _infoset(infoset: Infoset, first: int, count: int, address: Callable[[int], 
 def _move(
     label: str, number: int, at: str | None, frequency: float, ev: float, loses: float = np.nan
 ) -> View:
-    figures = zip(("frequency", "ev", "loses"), listed([frequency, ev, loses]), strict=True)
-    return {"label": label or f"move {number + 1}", "at": at, **dict(figures)}
+    numbers = zip(("frequency", "ev", "loses"), listed([frequency, ev, loses]), strict=True)
+    return {"label": label or f"move {number + 1}", "at": at, **dict(numbers)}
 
 
 def _number(text: str, stop: int, what: str) -> int:

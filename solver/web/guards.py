@@ -1,4 +1,4 @@
-"""What keeps other sites out of a server that any page in the user's browser could call."""
+"""Refuses requests from other sites, since any page in the user's browser could call this server."""
 
 import re
 

@@ -13,11 +13,11 @@ from solver.analysis.poker import Analysis
 from solver.web.encoding import listed
 
 BY_HAND = "weight", "reach", "share", "equity", "ev", "frequency", "action_ev"
-KINDS = {"fold": "fold", "check": "call", "call": "call", "bet": "wager", "raise": "wager"}
+KINDS = {"fold": "fold", "check": "call", "call": "call", "bet": "bet", "raise": "bet"}
 
 
 def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any]:
-    """Where the board is too short for the betting, the position is the `deal` of its next cards."""
+    """The page's data for a decision, the end of a hand, or a `deal` if the board still lacks cards."""
     rules = analysis.strategy.rules
     deck, place, turns = rules.deck, Place.find(rules), []
     for word in betting_rules(rules).words(history):
@@ -58,7 +58,7 @@ def stacks(place: Place) -> list[float] | None:
 
 
 def trail(turns: Sequence[Turn], end: Place, board: Board) -> list[dict[str, Any]]:
-    """The actions and the deals on the way to `end`. A deal has fewer cards than its `count` if it is due."""
+    """The actions and deals that lead to `end`. A deal yet to be made has fewer cards than its `count`."""
     deck, steps, dealt = end.rules.deck, list[dict[str, Any]](), 0
     for place, action in [*turns, (end, None)]:
         for stage in range(dealt, place.stage + 1):
@@ -75,13 +75,13 @@ def trail(turns: Sequence[Turn], end: Place, board: Board) -> list[dict[str, Any
 
 
 def actions(place: Place) -> list[dict[str, Any]]:
-    """Each action's `name` in histories, its `kind`, the words for it, and the history that it `leads` to."""
+    """Each action's `name` in histories, its `kind`, its `label`, and the history that it `leads` to."""
     player, most, described = place.decision.player, max(place.paid), []
     for number, (name, verb) in enumerate(zip(place.decision.actions, place.verbs, strict=True)):
         after, kind, label, note = place.after(number), KINDS[verb], verb, ""
         if verb == "call":
             label = f"call {most - place.paid[player]:.10g}"
-        elif kind == "wager":
+        elif kind == "bet":
             verb = name if name == "all-in" else verb.replace("raise", "raise to")
             label = f"{verb} {after.paid[player] - place.carried:.10g}"
             if isinstance(place.rules, Spot):

@@ -1,4 +1,4 @@
-"""The hands in progress, and what the person at each may see."""
+"""The server's side of play against the strategy. It shows a person only the cards that they may see."""
 
 import secrets
 from collections import OrderedDict
@@ -16,7 +16,7 @@ View = dict[str, Any]
 
 
 class PracticeSessions:
-    """One for each tab of a browser. Past the limit, the one that has been idle longest is dropped."""
+    """A session for each browser tab, by a secret key. Past the limit, the longest idle one is dropped."""
 
     def __init__(self, analysis: Analysis, seed: int | None) -> None:
         self._analysis, self._dealer, self._seed = analysis, Dealer(analysis.strategy), seed
@@ -40,7 +40,7 @@ class PracticeSessions:
         return self.show(key)
 
     def deal(self, key: str, hand: int) -> View:
-        """`hand` is the one that has just ended."""
+        """Deals the next hand. `hand` is the number of the one that has just ended."""
         practice = self._find(key)
         if hand != practice.hand.number:
             raise HTTPException(409, "That hand is not the latest. Nothing has changed.")

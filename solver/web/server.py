@@ -13,7 +13,7 @@ GRACE = 2  # seconds that Ctrl-C waits for open requests
 
 
 def listen(port: int) -> socket.socket:
-    """Port 0 is any that is free."""
+    """Opens a socket on the loopback address. Port 0 means any free port."""
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -30,7 +30,7 @@ def address(listener: socket.socket) -> str:
 
 
 def server(app: Starlette) -> uvicorn.Server:
-    """Start it with `run([listener])`."""
+    """A server for `app`. Start it with `run([listener])`."""
     return uvicorn.Server(
         uvicorn.Config(app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=GRACE)
     )

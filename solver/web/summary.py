@@ -10,6 +10,7 @@ from solver.strategy.strategy import Strategy
 
 
 def summary(strategy: Strategy, certificate: Certificate) -> dict[str, Any]:
+    """The part of `/api/game` that is the same for every kind of game."""
     return {
         "name": strategy.name,
         "certificate": certificate.figures(),
@@ -19,7 +20,7 @@ def summary(strategy: Strategy, certificate: Certificate) -> dict[str, Any]:
 
 
 def _solve(record: dict[str, Any]) -> dict[str, Any] | None:
-    """None if the file records no solve, or one that makes no sense."""
+    """The solve's method, status, time and gaps. None if the record is absent or malformed."""
     try:
         result = record["result"]
         history = [

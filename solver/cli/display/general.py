@@ -29,7 +29,7 @@ def source_facts(game: GeneralGame) -> list[output.Fact]:
 
 
 def pure_figures(game: Game) -> dict[str, Any]:
-    """For a matrix game. Otherwise empty."""
+    """A matrix game's maxmin and minmax over pure strategies. Empty for any other game."""
     if not isinstance(game, GeneralGame) or game.pure_bounds is None:
         return {}
     maxmin, minmax = game.pure_bounds
@@ -49,6 +49,7 @@ def pure_facts(game: Game) -> list[output.Fact]:
 
 
 def first_sets_table(strategy: GeneralStrategy) -> Table:
+    """The likeliest actions at each player's first few information sets."""
     game = strategy.game()
     table = output.table("First information sets (%)" if max(game.infosets) > SETS else "Strategy (%)")
     for heading in ("player", "set", "label", "actions"):

@@ -21,7 +21,7 @@ LABEL_LENGTH = 60
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """The reader has left, as `head` does. The job goes on unheard, since it may have a file to save."""
+        """Discards further output once a reader such as `head` exits, since the job may yet save a file."""
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
@@ -44,21 +44,23 @@ def show_facts(facts: Iterable[Fact]) -> None:
 
 
 def say(message: str) -> None:
+    """Prints a message to standard error."""
     console(stderr=True).print(printable(message, "\n"), soft_wrap=True)
 
 
 def complain(message: str) -> None:
+    """Prints an error to standard error."""
     text = Text.assemble(("Error: ", "bold red"), printable(message, "\n"))
     console(stderr=True).print(text, soft_wrap=True)
 
 
 def printable(text: str, keep: str = "") -> str:
-    """With control characters spelled out, since names and labels come from users' files."""
+    """Escapes control characters other than `keep`, since names and labels come from users' files."""
     return "".join(each if each.isprintable() or each in keep else repr(each)[1:-1] for each in text)
 
 
 def brief(label: str) -> str:
-    """A label that fits in a table."""
+    """Shortens a label to fit in a table, by cutting out its middle."""
     half = LABEL_LENGTH // 2  # similar labels tend to differ at an end
     return printable(label if len(label) <= LABEL_LENGTH else f"{label[:half]}...{label[-half:]}")
 

@@ -45,6 +45,7 @@ def write_json(strategy: GeneralStrategy, file: IO[str]) -> None:
 
 
 def _sets(strategy: GeneralStrategy) -> Iterator[tuple[int, int, str, Sequence[str], list[float], float]]:
+    """Each information set's player, number, label, actions, probabilities and own reach."""
     for player, (sets, behaviour) in enumerate(zip(strategy.game().players, strategy.behaviour, strict=True)):
         mix, start = behaviour[1:].tolist(), 0
         each = zip(sets.labels, sets.counts.tolist(), reaches(sets, behaviour).tolist(), strict=True)
@@ -54,7 +55,7 @@ def _sets(strategy: GeneralStrategy) -> Iterator[tuple[int, int, str, Sequence[s
 
 
 def _cell(label: str) -> str:
-    """Always in quotes, since a spreadsheet may split at other separators too."""
+    """A label as a CSV cell that no spreadsheet runs as a formula or splits at another separator."""
     if label.startswith(("\t", "\r")) or label.lstrip().startswith(FORMULA):
         label = "'" + label
     return '"' + label.encode(errors="replace").decode().replace('"', '""') + '"'

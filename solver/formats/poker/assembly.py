@@ -1,4 +1,4 @@
-"""Lays the patches of an export over the real boards and hands, and finds the classes that they leave."""
+"""Builds class maps and behaviour tables from an export's rows, on top of any base strategy."""
 
 import numpy as np
 
@@ -7,44 +7,48 @@ from abstractions.poker.chance.classes import IMPOSSIBLE
 from abstractions.poker.locking import Fixed
 from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import describe
-from solver.formats.poker.cells import Meaning
+from solver.formats.poker.cells import CellParser
 from solver.formats.poker.entries import Patch
 from solver.strategy.probabilities import NOISE
 from solver.strategy.strategy import PokerStrategy
 
-# A class of the base (0 where there is none), followed by the numbers of the patches that lie on it.
+# How to make a class: a class of the base (0 without a base), then the numbers of the patches to apply.
 Recipe = tuple[int, ...]
 
 
 class Assembly:
-    """One player's strategy in one round. `unit` is what the patches' numbers count, for messages."""
+    """Builds one player's strategy in one round. `unit` is "row" or "situation", for messages.
+
+    A cell here is a pair of a real board and a hand, as an index into the flattened class map.
+    """
 
     def __init__(
-        self, meaning: Meaning, player: int, stage: int, base: PokerStrategy | None, unit: str
+        self, parser: CellParser, player: int, stage: int, base: PokerStrategy | None, unit: str
     ) -> None:
-        self._meaning, self._player, self._stage, self._unit = meaning, player, stage, unit
-        self._shape = meaning.rounds[stage].slots[player], meaning.rounds[stage].lines
-        self._live = meaning.possible[player][stage]
+        self._parser, self._player, self._stage, self._unit = parser, player, stage, unit
+        self._shape = parser.rounds[stage].slots[player], parser.rounds[stage].lines
+        self._live = parser.possible[player][stage]
         self._base = base.behaviour[player][stage] if base else None
         self._recipes: list[Recipe] = [(n,) for n in range(1 if self._base is None else len(self._base))]
         self._labels = base.classes[player][stage].flatten() if base else np.zeros(self._live.size, np.int32)
         self._patches: list[Patch] = []
-        self._waits = np.zeros(self._shape, bool)  # which no file lists
-        self._waits[[each.first for each in meaning.rounds[stage].decisions_of(player) if each.waits]] = True
+        self._waits = np.zeros(self._shape, bool)  # forced waits, which no file lists
+        self._waits[[each.first for each in parser.rounds[stage].decisions_of(player) if each.waits]] = True
 
     def add(self, patch: Patch) -> None:
-        cells = self._meaning.cells(patch.group)
+        """Applies a patch to its cells, and splits each class that it covers only in part."""
+        cells = self._parser.cells(patch.group)
         before, inverse = np.unique(self._labels[cells], return_inverse=True)
         self._labels[cells] = len(self._recipes) + inverse
         self._recipes += [(*self._recipes[label], len(self._patches)) for label in before.tolist()]
         self._patches.append(patch)
 
     def finish(self, rounding: float) -> tuple[Ints, Floats]:
-        """The class map and the behaviour. All hands that play alike share a class, on whatever board.
+        """Returns the class map and the behaviour. Hands that play alike share a class, on any board.
 
         `rounding` is by how much a probability may miss its lock.
         """
-        cells, locks = np.flatnonzero(self._live), self._meaning.locking.of(self._player, self._stage)
+        cells, locks = np.flatnonzero(self._live), self._parser.locking.of(self._player, self._stage)
         locked = np.zeros(len(cells), np.int64)  # a label for each set of locks that holds somewhere
         for lock in locks:
             locked = np.unique(2 * locked + lock.held[self._live], return_inverse=True)[1]
@@ -64,7 +68,7 @@ class Assembly:
         )
 
     def _behaviour(self, recipe: Recipe, cell: int) -> tuple[Floats, Ints]:
-        """Also the row that gave each column, or 0."""
+        """One class's flattened probabilities, and the file's row that gave each, or 0 if none did."""
         waits = self._waits.ravel()
         behaviour = waits.astype(np.float64) if self._base is None else self._base[recipe[0]].flatten()
         source = np.zeros(len(waits), np.int64)
@@ -84,7 +88,7 @@ class Assembly:
     def _impose(
         self, locks: list[Fixed], cell: int, behaviour: Floats, source: Ints, rounding: float
     ) -> None:
-        """Puts back what rounding took from the locked probabilities, and refuses any other change."""
+        """Restores locked probabilities that the file has rounded, and refuses any larger change to them."""
         holding = {
             (lock.where.decision.first, lock.where.line): lock for lock in locks if lock.held.flat[cell]
         }
@@ -110,7 +114,7 @@ class Assembly:
         )
 
     def _describe(self, cell: int, column: int) -> str:
-        deck = self._meaning.deck
+        deck = self._parser.deck
         board, hand = divmod(cell, len(deck.hands))
-        history, _ = self._meaning.spell(self._player, self._stage, column)
+        history, _ = self._parser.spell(self._player, self._stage, column)
         return describe(deck.hand_names[hand], deck.spell(deck.boards(self._stage)[board]), history)

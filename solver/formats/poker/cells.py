@@ -1,4 +1,4 @@
-"""What the cells of an export mean in a game: whom a row stands for, and which move it is about."""
+"""Parses the text cells of an export into a game's boards, hands and actions."""
 
 from functools import cache, partial
 from typing import NamedTuple
@@ -14,12 +14,12 @@ from abstractions.poker.chance.deals import possible
 from abstractions.poker.locking import Locking
 from abstractions.support.arrays import Ints
 from abstractions.support.errors import describe
-from solver.formats.poker.rows import Holder
+from solver.formats.poker.rows import HandCells
 from solver.formats.poker.suits import renamings
 
 
-class Group(NamedTuple):
-    """Some hands on a board, and all that an exchange of `suits` turns them into."""
+class HandGroup(NamedTuple):
+    """Some hands on a board, and all the boards and hands that exchanging `suits` turns them into."""
 
     player: int
     board: Board
@@ -28,7 +28,7 @@ class Group(NamedTuple):
 
 
 class Move(NamedTuple):
-    """An action's place in a class's behaviour, flattened from (slots, lines)."""
+    """Where an action is in a class's behaviour table, once that is flattened from (slots, lines)."""
 
     player: int
     stage: int
@@ -37,8 +37,11 @@ class Move(NamedTuple):
     actions: int  # how many the decision has
 
 
-class Meaning:
-    """`possible` says which hands can be held on which boards, by player and round."""
+class CellParser:
+    """Parses cells under one game's rules, and caches the results.
+
+    `possible` says which hands can be held on which boards, by player and round.
+    """
 
     def __init__(self, rules: PokerRules) -> None:
         self.deck, self.rounds, self.locking = rules.deck, betting_rounds(rules), Locking(rules)
@@ -47,7 +50,8 @@ class Meaning:
         self._board, self._exchanges = cache(self._find_board), cache(self._find_exchanges)
         self._images = cache(self._find_images)
 
-    def group(self, holder: Holder) -> Group:
+    def group(self, holder: HandCells) -> HandGroup:
+        """The hands that a row stands for. Refuses any that the player cannot hold."""
         player = holder.player.strip().removesuffix(".0")
         if player not in ("1", "2"):
             raise InputError(f"The player must be 1 or 2, not {holder.player[:40]!r}.")
@@ -60,24 +64,25 @@ class Meaning:
             )
         suits = " ".join(holder.suits.lower().split())
         self._exchanges(suits)
-        group = Group(int(player) - 1, board, tuple(hands), suits)
+        group = HandGroup(int(player) - 1, board, tuple(hands), suits)
         self._require_held(group, number)
         return group
 
     def move(self, history: str, action: str) -> Move:
+        """The action that a row is about."""
         place = self._place(history)
         decision, lines = place.decision, place.betting.lines
         first = decision.first * lines + place.line
         column = first + place.action_number(action.strip()) * lines
         return Move(decision.player, place.stage, column, first, len(decision.actions))
 
-    def cells(self, group: Group) -> Ints:
-        """The real situations of a group, as places in a flattened class map."""
+    def cells(self, group: HandGroup) -> Ints:
+        """The group's pairs of a real board and a hand, as indices into a flattened class map."""
         boards, hands = self._images(group.board, group.suits), self._exchanges(group.suits)[1]
         return np.unique(boards[:, None] * len(self.deck.hands) + hands[:, list(group.hands)])
 
     def spell(self, player: int, stage: int, column: int) -> tuple[str, tuple[str, ...]]:
-        """The history of a column, and all the actions there."""
+        """The history of the decision that `column` belongs to, and the names of its actions."""
         betting = self.rounds[stage]
         slot, line = divmod(column, betting.lines)
         decision = next(each for each in reversed(betting.decisions_of(player)) if each.first <= slot)
@@ -88,7 +93,7 @@ class Meaning:
         size = 2 * self.deck.hole_cards
         return [letters[at : at + size] for at in range(0, len(letters), size)]
 
-    def _require_held(self, group: Group, number: int) -> None:
+    def _require_held(self, group: HandGroup, number: int) -> None:
         deck = self.deck
         held = self.possible[group.player][deck.stages(group.board)[0]][number]
         for hand in (hand for hand in group.hands if not held[hand]):
@@ -105,7 +110,7 @@ class Meaning:
         return board, int(self.deck.board_numbers(np.array(board, np.int64)))
 
     def _find_exchanges(self, suits: str) -> tuple[Ints, Ints]:
-        """As maps of cards, and of hands."""
+        """Every exchange of `suits`, as a permutation of the cards and as one of the hands."""
         ways = renamings(self.deck, suits)
         return ways, self.deck.renamed_hands(ways)
 

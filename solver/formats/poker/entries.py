@@ -1,4 +1,4 @@
-"""The rows of an export, understood and checked one situation at a time."""
+"""Parses, sorts and checks the rows of an export."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
@@ -10,39 +10,39 @@ from numpy.typing import NDArray
 from abstractions import InputError
 from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import describe
-from solver.formats.poker.cells import Group, Meaning, Move
-from solver.formats.poker.rows import Holder, Rows
+from solver.formats.poker.cells import CellParser, HandGroup, Move
+from solver.formats.poker.rows import HandCells, Rows
 from solver.strategy.probabilities import NOISE, rounding
 
 T = TypeVar("T")
 
 
 class Patch(NamedTuple):
-    """All that a file says about one group of hands in one round. The arrays have an entry for each row."""
+    """A file's probabilities for one group of hands in one round. Each array has an entry for each row."""
 
-    group: Group
+    group: HandGroup
     stage: int
-    columns: Ints
+    columns: Ints  # as in `Move`
     probabilities: Floats
-    numbers: Ints
+    numbers: Ints  # of the rows in the file
 
 
-class Entries:
-    """Rows sorted by group, round, history and action. Each situation is whole and sums to one.
+class CheckedRows:
+    """Rows in which every decision lists all its actions and sums to one. Iterating yields `Patch`es.
 
     Attributes:
         rounding: by how much the file's rounding may have moved a probability.
     """
 
-    def __init__(self, rows: Rows, meaning: Meaning) -> None:
-        self._rows, self._meaning = rows, meaning
-        numbers: dict[Group, int] = {}
-        holders = self._understood(rows.holders, rows.holder, lambda *cells: meaning.group(Holder(*cells)))
+    def __init__(self, rows: Rows, parser: CellParser) -> None:
+        self._rows, self._parser = rows, parser
+        numbers: dict[HandGroup, int] = {}
+        holders = self._parsed(rows.holders, rows.holder, lambda *cells: parser.group(HandCells(*cells)))
         group = np.array([numbers.setdefault(each, len(numbers)) for each in holders], np.int32)[rows.holder]
-        self._groups, self._moves = list(numbers), list(self._understood(rows.moves, rows.move, meaning.move))
+        self._groups, self._moves = list(numbers), list(self._parsed(rows.moves, rows.move, parser.move))
         move = np.asarray(rows.move)
         player, stage, column, first, actions = np.array(self._moves, np.int32).T
-        group = group * len(meaning.rounds) + stage[move]  # a board may last for several rounds
+        group = group * len(parser.rounds) + stage[move]  # a board may last for several rounds
         order = np.lexsort((column[move], first[move], group))
         self._group, self._move = group[order], move[order]
         self._number, self._probability = np.asarray(rows.number)[order], np.asarray(rows.probability)[order]
@@ -58,13 +58,14 @@ class Entries:
     def __iter__(self) -> Iterator[Patch]:
         edges = _runs(self._group).tolist()
         for start, stop in itertools.pairwise(edges):
-            group, stage = divmod(int(self._group[start]), len(self._meaning.rounds))
+            group, stage = divmod(int(self._group[start]), len(self._parser.rounds))
             rows = (each[start:stop] for each in (self._column, self._probability, self._number))
             yield Patch(self._groups[group], stage, *rows)
 
-    def _understood(
+    def _parsed(
         self, distinct: Iterable[tuple[str, ...]], codes: Iterable[int], parse: Callable[..., T]
     ) -> Iterator[T]:
+        """Parses each distinct tuple of cells once. A refusal names the first row that has them."""
         for code, cells in enumerate(distinct):
             try:
                 yield parse(*cells)
@@ -74,11 +75,11 @@ class Entries:
                 ) from None
 
     def _check_turns(self, players: Ints, stages: Ints) -> None:
-        rounds = len(self._meaning.rounds)
+        rounds = len(self._parser.rounds)
         holders, cards = (
             np.array([(g.player, len(g.board)) for g in self._groups], np.int32).repeat(rounds, 0).T
         )
-        lengths = np.array([self._meaning.deck.length(stage) for stage in range(rounds)], np.int32)
+        lengths = np.array([self._parser.deck.length(stage) for stage in range(rounds)], np.int32)
         if (at := self._earliest(cards[self._group] != lengths[stages])) is not None:
             found, stage = cards[self._group[at]], stages[at]
             raise self._error(
@@ -104,7 +105,7 @@ class Entries:
             raise self._error(at, f"This repeats {self._rows.unit} {self._number[at - 1]}. Keep one of them.")
         if (short := self._earliest(np.diff(starts) != needed, starts)) is not None:
             move = self._moves[self._move[starts[short]]]
-            lines, actions = self._meaning.rounds[move.stage].lines, self._spell(move)[1]
+            lines, actions = self._parser.rounds[move.stage].lines, self._spell(move)[1]
             given = (self._column[starts[short] : starts[short + 1]] - move.first) // lines
             lacking = next(action for number, action in enumerate(actions) if number not in given)
             raise self._error(
@@ -133,10 +134,10 @@ class Entries:
         return int(places[self._number[places if starts is None else starts[places]].argmin()])
 
     def _spell(self, move: Move) -> tuple[str, tuple[str, ...]]:
-        return self._meaning.spell(move.player, move.stage, move.column)
+        return self._parser.spell(move.player, move.stage, move.column)
 
     def _error(self, at: int, message: str) -> InputError:
-        group, deck = self._groups[self._group[at] // len(self._meaning.rounds)], self._meaning.deck
+        group, deck = self._groups[self._group[at] // len(self._parser.rounds)], self._parser.deck
         history = self._spell(self._moves[self._move[at]])[0]
         situation = describe(deck.hand_names[group.hands[0]], deck.spell(group.board), history)
         return self._rows.error(self._number[at], f"{situation}: {message}")

@@ -4,8 +4,8 @@ import json
 from typing import IO, Any
 
 from abstractions import InputError
-from solver.formats.poker.nodes import Nodes
-from solver.formats.poker.rows import TRUTH, Holder, Rows
+from solver.formats.poker.listings import Listings
+from solver.formats.poker.rows import TRUTH, HandCells, Rows
 from solver.strategy.documents import field, parse, require_version
 
 FORMAT, VERSION = "saddle-export", 1
@@ -14,15 +14,15 @@ REQUIRED = ("player", "board", "history", "hand", "actions")
 _READ = object()  # what stands in the document for a situation that has gone into the rows
 
 
-def write(file: IO[str], game: str, nodes: Nodes) -> None:
+def write(file: IO[str], game: str, listings: Listings) -> None:
     file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "game": {json.dumps(game)}, "situations": [')
     between = "\n"
-    for player, board, history, actions, situations in nodes:
+    for player, board, history, actions, situations in listings:
         start, lines = f'{{"player": {player}, "board": "{board}", "history": "{history}"', []
         exact, rounded = (", ".join(f'"{action}": %{style}' for action in actions) for style in ("r", ".12g"))
         for hand, hands, weight, reach, reached, equity, ev, mix, values in situations:
-            whom = "" if nodes.suits is None else f', "hands": "{hands}", "suits": "{nodes.suits}"'
-            end = f', "weight": {weight!r}' if nodes.weighted else ""
+            whom = "" if listings.suits is None else f', "hands": "{hands}", "suits": "{listings.suits}"'
+            end = f', "weight": {weight!r}' if listings.weighted else ""
             lines.append(
                 f'{start}, "hand": "{hand}", "actions": {{{exact % tuple(mix)}}}, "reach": {reach!r}{whom}, '
                 f'"equity": {equity:.12g}, "ev": {ev:.12g}, "action_ev": {{{rounded % tuple(values)}}}, '
@@ -47,7 +47,7 @@ def read(file: IO[str]) -> Rows:
             'Some situations are outside the list "situations". Move them there, or delete them.'
         )
     game = field(document, "game", str) if "game" in document else ""
-    rows.holders = {Holder(*cells)._replace(game=game): number for cells, number in rows.holders.items()}
+    rows.holders = {HandCells(*cells)._replace(game=game): number for cells, number in rows.holders.items()}
     return rows
 
 
@@ -71,7 +71,7 @@ class _Reader:
             raise self.rows.error(self.count, 'The actions must be an object such as {"c": 0.75, "r": 0.25}.')
         fields.pop("game", None)
         holder, history = (
-            tuple([_text(fields.get(name)) for name in Holder._fields]),
+            tuple([_text(fields.get(name)) for name in HandCells._fields]),
             _text(fields["history"]),
         )
         for action, probability in fields["actions"].items():

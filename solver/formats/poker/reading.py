@@ -10,23 +10,23 @@ from abstractions.catalogue import game_label, named_rules, needs_file
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.tree import betting_rounds
 from abstractions.support.errors import place
-from solver.formats.given import Given
+from solver.formats.load_options import LoadOptions
 from solver.formats.poker import csv_format, json_format
 from solver.formats.poker.assembly import Assembly
-from solver.formats.poker.cells import Meaning
-from solver.formats.poker.entries import Entries
-from solver.formats.poker.rows import Holder, Rows
+from solver.formats.poker.cells import CellParser
+from solver.formats.poker.entries import CheckedRows
+from solver.formats.poker.rows import HandCells, Rows
 from solver.strategy.strategy import PokerStrategy, kind_of
 
-Claim = tuple[str, str, PokerRules]  # the words for who names a game, its name and its rules
+NamedGame = tuple[str, str, PokerRules]  # who names it (as in "the base is"), its name and its rules
 
 
-def read_csv(file: IO[str], given: Given) -> PokerStrategy:
-    return _read(csv_format.read, file, given.game, given.base)
+def read_csv(file: IO[str], options: LoadOptions) -> PokerStrategy:
+    return _read(csv_format.read, file, options.game, options.base)
 
 
-def read_json(file: IO[str], given: Given) -> PokerStrategy:
-    return _read(json_format.read, file, given.game, given.base)
+def read_json(file: IO[str], options: LoadOptions) -> PokerStrategy:
+    return _read(json_format.read, file, options.game, options.base)
 
 
 def _read(parse: Callable[[IO[str]], Rows], file: IO[str], game: Any, base: Any) -> PokerStrategy:
@@ -37,7 +37,7 @@ def _read(parse: Callable[[IO[str]], Rows], file: IO[str], game: Any, base: Any)
     return _assemble(rows, *_agreed([*_stated_games(rows, claims), *claims]), base)
 
 
-def _claims(given: Sequence[tuple[str, Any]]) -> list[Claim]:
+def _claims(given: Sequence[tuple[str, Any]]) -> list[NamedGame]:
     for role, each in given:
         if each is not None and kind_of(each) != "poker":
             raise InputError(
@@ -47,16 +47,17 @@ def _claims(given: Sequence[tuple[str, Any]]) -> list[Claim]:
 
 
 def _is_choiceless(rules: PokerRules) -> bool:
+    """Whether nobody ever has a choice, so that an export rightly has no rows."""
     return all(decision.waits for betting in betting_rounds(rules) for decision in betting.decisions)
 
 
-def _stated_games(rows: Rows, given: list[Claim]) -> list[Claim]:
+def _stated_games(rows: Rows, given: list[NamedGame]) -> list[NamedGame]:
     """Each spelling of the game in the file, with the row where it first appears."""
     codes: dict[str, int] = {}
     for cells, code in rows.holders.items():
-        codes.setdefault(Holder(*cells).game.strip(), code)
+        codes.setdefault(HandCells(*cells).game.strip(), code)
     codes.pop("", None)
-    claims: list[Claim] = []
+    claims: list[NamedGame] = []
     for label, code in codes.items():
         where = f"{rows.unit} {rows.number[np.argmax(np.asarray(rows.holder) == code)]}"
         with place(where):
@@ -65,8 +66,8 @@ def _stated_games(rows: Rows, given: list[Claim]) -> list[Claim]:
     return claims
 
 
-def _named(label: str, given: list[Claim]) -> tuple[str, PokerRules]:
-    """A label that cannot describe its game must be that of the game given."""
+def _named(label: str, given: list[NamedGame]) -> tuple[str, PokerRules]:
+    """The name and rules for a label in the file. One that cannot be loaded must match the caller's game."""
     if not (given and needs_file(label)):
         return label.lower(), named_rules(label)
     role, name, rules = given[0]
@@ -78,8 +79,8 @@ def _named(label: str, given: list[Claim]) -> tuple[str, PokerRules]:
     return name, rules
 
 
-def _agreed(claims: list[Claim]) -> tuple[str, PokerRules]:
-    """The name and the rules of the game, on which all that names one must agree."""
+def _agreed(claims: list[NamedGame]) -> tuple[str, PokerRules]:
+    """The game's name and rules. Refuses unless the file, the caller's game and the base all agree."""
     if not claims:
         raise InputError("The file does not say what game it is of. Name the game, with --game.")
     source, name, rules = claims[0]
@@ -93,9 +94,9 @@ def _agreed(claims: list[Claim]) -> tuple[str, PokerRules]:
 
 
 def _assemble(rows: Rows, name: str, rules: PokerRules, base: PokerStrategy | None) -> PokerStrategy:
-    meaning = Meaning(rules)
-    parts = [[Assembly(meaning, p, stage, base, rows.unit) for stage in range(rules.rounds)] for p in (0, 1)]
-    entries = Entries(rows, meaning) if rows.number else None
+    parser = CellParser(rules)
+    parts = [[Assembly(parser, p, stage, base, rows.unit) for stage in range(rules.rounds)] for p in (0, 1)]
+    entries = CheckedRows(rows, parser) if rows.number else None
     for patch in entries or ():
         parts[patch.group.player][patch.stage].add(patch)
     tables = [[part.finish(entries.rounding if entries else 0) for part in rounds] for rounds in parts]

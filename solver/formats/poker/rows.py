@@ -1,4 +1,4 @@
-"""The rows of an export as they were read, before any game gives them a meaning."""
+"""The rows of an export as they were read, before they are checked against a game."""
 
 from array import array
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from solver.strategy.probabilities import formatted
 TRUTH = ("false", "true")
 
 
-class Holder(NamedTuple):
-    """The cells that say whom a row stands for."""
+class HandCells(NamedTuple):
+    """The text cells that say which player, board, hands and game a row is about."""
 
     player: str
     board: str
@@ -21,11 +21,11 @@ class Holder(NamedTuple):
 
 
 class Rows:
-    """Columns of 20 bytes a row. The cells that repeat are kept once, and numbered in order of appearance.
+    """An export's rows in compact arrays, at 20 bytes a row. Repeated cells are stored once, by number.
 
     Attributes:
         unit: what the file's `number`s count, for messages.
-        holders, moves: the number of each distinct `Holder`, and of each (history, action).
+        holders, moves: the number of each distinct `HandCells`, and of each (history, action).
     """
 
     def __init__(self, unit: str) -> None:

@@ -12,7 +12,7 @@ from solver.strategy.strategy import PokerStrategy
 
 
 def alike_suits(strategy: PokerStrategy) -> str:
-    """The sets of suits within which any exchange leaves every class as it is."""
+    """The sets of suits that can be exchanged without changing any hand's class, such as `sh dc`."""
     deck = strategy.rules.deck
     sets = {suit: suit for suit in SUITS[: deck.suits]}
     for first, second in itertools.combinations(SUITS[: deck.suits], 2):

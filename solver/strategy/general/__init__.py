@@ -1,1 +1,1 @@
-"""Strategies of general games: their files, their exports and their best responses."""
+"""Strategies of general games: their data, and their arrays in a `.saddle` file."""

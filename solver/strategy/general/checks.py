@@ -1,4 +1,4 @@
-"""What the arrays of a `.saddle` file must satisfy before a kernel or a page may trust them."""
+"""Checks on a general game's arrays from a `.saddle` file, since kernels index them unchecked."""
 
 from collections.abc import Sequence
 
@@ -13,12 +13,13 @@ from solver.strategy.probabilities import TOLERANCE
 
 
 def require_all(right: NDArray[np.bool_], what: str, rule: str) -> None:
+    """Refuses the first item for which `right` is false, with a message such as "Node 3 must …"."""
     if not right.all():
         raise InputError(f"{what} {right.argmin() + 1} {rule}.")
 
 
 def check_sets(sets: Infosets) -> None:
-    """`GeneralGame` then checks that they form a tree."""
+    """Checks lengths and index ranges. `GeneralGame` later checks that the sets form a tree."""
     size = len(sets.actions)
     if not len(sets.parents) == len(sets.counts) == len(sets.labels):
         raise InputError("There must be as many parents and counts as labels.")
@@ -30,6 +31,7 @@ def check_sets(sets: Infosets) -> None:
 
 
 def check_behaviour(sets: Infosets, player: int, mix: Floats) -> None:
+    """Checks that `mix` holds a probability distribution for each information set."""
     if len(mix) != len(sets.actions) + 1 or mix[0] != 1:
         raise InputError(f"The behaviour must be a one, followed by {len(sets.actions)} probabilities.")
     with np.errstate(all="ignore"):
@@ -44,6 +46,7 @@ def check_behaviour(sets: Infosets, player: int, mix: Floats) -> None:
 
 
 def check_tree(tree: GameTree, players: Sequence[Infosets]) -> None:
+    """Checks that the nodes form a tree in preorder that fits the players' information sets."""
     parent, owner, infoset, chance, payoff, outcomes = tree
     size = len(parent)
     if not size or any(len(column) != size for column in (owner, infoset, chance, payoff)):

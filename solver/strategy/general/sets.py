@@ -1,4 +1,4 @@
-"""Arithmetic on vectors over one player's sequences, in source order."""
+"""Arithmetic by information set, on vectors over one player's sequences in source order."""
 
 import numpy as np
 
@@ -7,17 +7,17 @@ from abstractions.support.arrays import Floats, starts
 
 
 def by_set(combine: np.ufunc, sets: Infosets, vector: Floats) -> Floats:
-    """The sum or the maximum over each set's actions."""
+    """Reduces `vector` over each information set's actions, with `np.add` or `np.maximum`, say."""
     return combine.reduceat(vector, starts(sets.counts, 1)[:-1])
 
 
 def spread(sets: Infosets, values: Floats, root: float) -> Floats:
-    """Each set's value at each of its actions, and `root` at the empty sequence."""
+    """Turns a value for each set into one for each sequence. The empty sequence gets `root`."""
     return np.append(root, np.repeat(values, sets.counts))
 
 
 def normalised(sets: Infosets, weights: Floats) -> Floats:
-    """Probabilities in proportion to the weights, and even where a set's are all zero."""
+    """Probabilities in proportion to the weights, and uniform where a set's weights are all zero."""
     mix = np.maximum(weights, 0.0) + 0.0  # and no negative zero
     mix[0] = 1
     mix += spread(sets, by_set(np.add, sets, mix), 1) == 0
@@ -25,12 +25,12 @@ def normalised(sets: Infosets, weights: Floats) -> Floats:
 
 
 def reaches(sets: Infosets, behaviour: Floats) -> Floats:
-    """The product of the player's own probabilities before each set."""
+    """The player's own reach of each set: the product of their probabilities on the way to it."""
     above = np.append(NO_PARENT, np.repeat(sets.parents, sets.counts))
     return np.asarray(along_paths(above, behaviour, np.multiply)[sets.parents])
 
 
 def describe(sets: Infosets, player: int, number: int) -> str:
-    """Such as `player 1's information set 3 ('King')`."""
+    """Names a set for a message, as in `player 1's information set 3 ('King')`."""
     label = sets.labels[number]
     return f"player {player + 1}'s information set {number + 1}" + (f" ({label[:120]!r})" if label else "")

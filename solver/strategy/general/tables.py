@@ -34,6 +34,7 @@ T = TypeVar("T", bound=GeneralBehaviour)
 
 
 def file_body(strategy: GeneralBehaviour) -> FileBody:
+    """The header fields and arrays that hold the game and the strategy."""
     game = strategy.game()
     arrays: dict[str, NDArray[Any]] = {}
     for player, sets in enumerate(game.players):
@@ -74,7 +75,7 @@ def read(cls: type[T], archive: Archive, header: dict[str, Any]) -> T:
 
 
 def _packed(folder: str, kinds: dict[str, Any], values: Sequence[Any]) -> dict[str, NDArray[Any]]:
-    """Labels become one text in UTF-8, and the number of characters in each."""
+    """Names the arrays of one folder. A list of labels becomes a UTF-8 text and an array of lengths."""
     arrays = {}
     for (name, kind), value in zip(kinds.items(), values, strict=True):
         if kind is str:
@@ -87,6 +88,8 @@ def _packed(folder: str, kinds: dict[str, Any], values: Sequence[Any]) -> dict[s
 
 
 class _Members:
+    """Reads the arrays that `_packed` wrote, each with the length that the header gives it."""
+
     def __init__(self, archive: Archive, lengths: dict[str, Any]) -> None:
         self._archive, self._lengths = archive, lengths
 

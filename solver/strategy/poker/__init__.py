@@ -1,1 +1,1 @@
-"""Poker strategies: classes of hands, their files and their exports."""
+"""Poker strategies: their data by class of hands, and their arrays in a `.saddle` file."""

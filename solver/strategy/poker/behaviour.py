@@ -29,6 +29,8 @@ class PokerBehaviour:
         classes: by player and round, the class of each real board and hand, with shape
             (`Deck.boards(round)`, hands). It is -1 where the hand cannot be held.
         behaviour: by player and round, the probability of each action, with shape (classes, slots, lines).
+            A slot is one action of one of the player's decisions in the round, and a line is one way in
+            which the earlier rounds' betting can have gone.
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
 
@@ -70,7 +72,7 @@ class PokerBehaviour:
         return by_class[self.classes[player][stage][boards]]
 
     def weights_in(self, game: PokerGame, player: int) -> Floats:
-        """The probability of each sequence's last action. `game` must not merge this strategy's classes."""
+        """The probability of each sequence's last action. `game` must not merge hands whose play differs."""
         weights, offsets = np.ones(game.sequences[player]), game.block_offsets[player]
         for number, (_, deal) in enumerate(game.boards(), 1):
             stage, (boards, hands) = deal.stage, deal.examples(player)
@@ -120,7 +122,7 @@ class PokerBehaviour:
         return replace(self, behaviour=behaviour, record={})._obeying(Locking(self.rules))
 
     def _obeying(self, locking: Locking) -> Self:
-        """Writes the locks into the behaviour, so that they show even where they are never reached."""
+        """Writes the locked probabilities in place, so that they also hold where play never reaches."""
         for where, held, mix in locking.fixed:
             player, slots = where.decision.player, where.decision.slots
             classes = np.unique(self.classes[player][where.stage][held])
@@ -129,7 +131,7 @@ class PokerBehaviour:
 
 
 def by_class(game: PokerGame, player: int, vector: Floats) -> list[Floats]:
-    """A vector over a player's sequences, copied to a table for each round: shape (classes, slots, lines)."""
+    """Copies a vector over a player's sequences to one (classes, slots, lines) table for each round."""
     blocks = iter(np.split(vector, game.block_offsets[player][1:-1])[1:])
     tables = []
     for betting, deals in zip(game.rounds, game.deals.rounds, strict=True):
@@ -139,7 +141,7 @@ def by_class(game: PokerGame, player: int, vector: Floats) -> list[Floats]:
 
 
 def normalised(table: Floats, betting: Round, player: int) -> Floats:
-    """Scales each decision of a behaviour table, in place, to sum to one; evenly where it sums to zero."""
+    """Scales each decision's weights in place to sum to one. All-zero weights become uniform."""
     for decision in betting.decisions_of(player):
         mix = table[:, decision.slots]
         mix += ~mix.any(axis=1, keepdims=True)

@@ -24,6 +24,7 @@ T = TypeVar("T", bound=PokerBehaviour)
 
 
 def file_body(strategy: PokerBehaviour) -> FileBody:
+    """The rules, and for each player and round a class map and a behaviour table with their labels."""
     tables = []
     arrays: dict[str, Ints | Floats] = {}
     for player in (0, 1):
@@ -60,7 +61,7 @@ def read(cls: type[T], archive: Archive, header: dict[str, Any]) -> T:
 
 
 def _labels(deck: Deck, betting: Round, player: int, stage: int) -> dict[str, list[str]]:
-    """The axes of a class map and of a behaviour table, in this release's order."""
+    """The labels along each axis of a class map and of a behaviour table, in the order used in memory."""
     decisions = betting.decisions_of(player)
     return {
         "boards": [deck.spell(board) for board in deck.boards(stage).tolist()],
@@ -71,12 +72,13 @@ def _labels(deck: Deck, betting: Round, player: int, stage: int) -> dict[str, li
 
 
 def _require_listed(entry: dict[str, Any], axis: str, count: int) -> None:
-    """Stops rules that call for far more labels than the file has, before those are made."""
+    """Refuses rules that need far more labels than the file lists, before memory is taken for them."""
     if count > 2 * (found := len(field(entry, axis, list))) + 100:
         raise InputError(f"There are {found} {axis}, but these rules have {count}.")
 
 
 def _entries(tables: list[Any], rules: PokerRules) -> dict[tuple[int, int], dict[str, Any]]:
+    """The header's entry for each (player, round), both from 0."""
     entries = {(field(table, "player", int) - 1, field(table, "round", int) - 1): table for table in tables}
     expected = {(player, stage) for player in (0, 1) for stage in range(rules.rounds)}
     if entries.keys() != expected or len(tables) != len(expected):
@@ -99,7 +101,7 @@ def _table(archive: Archive, entry: dict[str, Any], labels: dict[str, list[str]]
 
 
 def _order(axis: str, found: list[Any], wanted: Sequence[str]) -> Ints:
-    """Where each wanted label is in the file."""
+    """The position in the file of each label in `wanted`."""
     places = {label: number for number, label in enumerate(found) if isinstance(label, str)}
     for label in wanted:
         if label not in places:

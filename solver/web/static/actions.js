@@ -1,22 +1,22 @@
-// How actions look: their tones, the bar of a mix, and the table of what each is worth.
+// How actions look: their colours, the bar that shows their frequencies, and the table of their EVs.
 
 import { h } from "./dom.js";
 import { amount, negligible, percent } from "./format.js";
 import { losses } from "./hands.js";
 
-// Wagers darken with their size. Each tone also has its own pattern.
+// Bets and raises darken with their size. Each tone also has its own pattern.
 const RAMPS = [[], [2], [1, 3], [1, 3, 5], [0, 2, 3, 5], [0, 1, 2, 3, 5], [0, 1, 2, 3, 4, 5]];
 
 // Two digits fit in this share of a bar on a phone. Container queries would double the time of a layout.
 const LEAST_NUMBERED = 0.195;
 
-/** The actions, each with the class of its `tone`. */
+/** The actions, each with a `tone`: the CSS class that gives its colour and pattern. */
 export function toned(actions) {
-  const wagers = actions.filter((action) => action.kind === "wager");
-  const ramp = RAMPS[Math.min(wagers.length, RAMPS.length - 1)];
+  const bets = actions.filter((action) => action.kind === "bet");
+  const ramp = RAMPS[Math.min(bets.length, RAMPS.length - 1)];
   const tone = (action) => {
-    if (action.kind !== "wager") return action.kind;
-    return `wager-${action.name === "all-in" && wagers.length > 1 ? 5 : ramp[wagers.indexOf(action) % ramp.length]}`;
+    if (action.kind !== "bet") return action.kind;
+    return `bet-${action.name === "all-in" && bets.length > 1 ? 5 : ramp[bets.indexOf(action) % ramp.length]}`;
   };
   return actions.map((action) => ({ ...action, tone: tone(action) }));
 }

@@ -1,4 +1,4 @@
-// Talks to the server, and spells addresses.
+// Calls the server's routes, and builds the page's links.
 
 export const get = (path, query = {}) => request(`api/${path}?${new URLSearchParams(query)}`);
 

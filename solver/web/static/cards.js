@@ -1,4 +1,4 @@
-// Cards, and the picker of a board's.
+// Draws cards, and the picker that chooses a board's cards.
 
 import { h, withArrows } from "./dom.js";
 
@@ -37,7 +37,7 @@ export function axes(deck) {
   return { ranks: distinct(0).reverse(), suits: distinct(1) };
 }
 
-/** Calls `done` with `count` cards that are not `taken`. */
+/** Lets the user pick `count` cards that are not `taken`, and calls `done` with them. */
 export function picker(deck, taken, count, done) {
   const { ranks, suits } = axes(deck);
   const chosen = new Set();

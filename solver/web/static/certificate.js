@@ -1,4 +1,4 @@
-// The bounds of the strategy, and how the solve closed in on them.
+// Shows the strategy's bounds, and a plot of the gap during the solve.
 
 import { figures, h, heading, note, svg } from "./dom.js";
 

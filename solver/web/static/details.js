@@ -5,7 +5,7 @@ import { cards, spelled } from "./cards.js";
 import { figures, h, note } from "./dom.js";
 import { amount, percent } from "./format.js";
 
-/** `name` is the cell's own or one of its hands', and `select` is called with either. */
+/** `name` is that of the cell or of one of its hands. `select` is called with the name that the user picks. */
 export function details(actions, cell, name, select) {
   const several = cell.hands.length > 1;
   const hand = several ? cell.hands.find((each) => each.name === name) : cell.hands[0];

@@ -2,7 +2,7 @@
 
 let unit = 1;
 
-/** Fits the digits of all payoffs to the game's ordinary one. */
+/** Sets how many digits payoffs get, from the size of a typical payoff in the game. */
 export const setUnit = (size) => (unit = size);
 
 const places = (size = unit) => Math.max(0, 3 - Math.floor(Math.log10(size)));
@@ -17,12 +17,12 @@ export function amount(payoff, digits = places()) {
   return (Number(text) ? text : "0").replace("-", "−");
 }
 
-/** The same in few characters. */
+/** A payoff in few characters. */
 export const brief = (payoff) => amount(payoff, places(10 * Math.max(Math.abs(payoff), unit)));
 
 const THOUSANDS = new Intl.NumberFormat("en", { notation: "compact" });
 
-/** The same within a cell of the grid, where 1702 is 1.7k. */
+/** A payoff within a cell of the grid, where 1702 is 1.7k. */
 export const compact = (payoff) =>
   Math.abs(payoff) < 999.5 ? brief(payoff) : THOUSANDS.format(payoff).replace("K", "k").replace("-", "−");
 

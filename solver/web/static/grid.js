@@ -1,11 +1,11 @@
-// Every hand's mix at a glance.
+// The grid of hands, with each one's action frequencies.
 
 import { bar, inWords } from "./actions.js";
 import { spelled, spoken } from "./cards.js";
 import { h, withArrows } from "./dom.js";
 import { compact } from "./format.js";
 
-/** `select(name)` hears of the cell that is clicked, or reached by the keys. */
+/** Calls `select(name)` when a cell is clicked, or reached with the arrow keys. */
 export function grid(deck, actions, { columns, cells }, selected, select) {
   const single = deck.hole === 1;
   const draw = (cell) => {

@@ -17,7 +17,7 @@ export const handsOf = (node) =>
     loses: losses(node.action_ev[row]),
   }));
 
-/** Several hands as one, each counted by how likely it is to be held here.
+/** The mean figures of several hands, weighted by how likely each is to be held here.
  * An action's figures are those of the hands that take it, or of all if hardly any does. */
 export function merged(name, hands) {
   const by = (field) => {
@@ -49,7 +49,7 @@ export function merged(name, hands) {
 }
 
 /** Row by row: rank by suit for one card, and rank by rank, suited above the diagonal, for two.
- * A cell's `presence` is how much of it gets here, as a share of the fullest. */
+ * A cell's `presence` is how much of it reaches this decision, relative to the cell with the most. */
 export function cellsOf(deck, hands) {
   const { ranks, suits } = axes(deck);
   const across = deck.hole === 1 ? suits : ranks;

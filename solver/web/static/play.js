@@ -1,4 +1,4 @@
-// Hands against the strategy. The tab remembers its sitting, so a reload goes on with the same hand.
+// Hands against the strategy. The tab remembers its session, so a reload goes on with the same hand.
 
 import { caption, toned } from "./actions.js";
 import { get, post } from "./api.js";
@@ -38,10 +38,10 @@ export async function play(game) {
 }
 
 async function resume() {
-  const key = sessionStorage.getItem("sitting");
+  const key = sessionStorage.getItem("practice");
   const known = key && (await get(`sittings/${key}`).catch(() => null));
   const state = known || (await post("sittings"));
-  sessionStorage.setItem("sitting", state.key);
+  sessionStorage.setItem("practice", state.key);
   return state;
 }
 
@@ -69,10 +69,10 @@ function table(deck, state, send) {
       ),
     );
   const board = split(state.board);
-  const wagers = state.actions.filter((action) => action.kind === "wager").map((action) => action.name);
+  const bets = state.actions.filter((action) => action.kind === "bet").map((action) => action.name);
   const choice = (action) => {
-    const size = wagers.indexOf(action.name) + 1;
-    const keys = { fold: "F", call: "C", wager: wagers.length === 1 ? "R B 1" : size <= 9 && String(size) }[
+    const size = bets.indexOf(action.name) + 1;
+    const keys = { fold: "F", call: "C", bet: bets.length === 1 ? "R B 1" : size <= 9 && String(size) }[
       action.kind
     ];
     return button(".choice", keys, caption(action), () =>

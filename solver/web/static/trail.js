@@ -3,7 +3,7 @@
 import { card } from "./cards.js";
 import { h } from "./dom.js";
 
-/** `address(step)` makes a step a link, if it gives one. `here` ends the trail. */
+/** A step is a link if `address(step)` returns one. `here` is shown last. */
 export function trail(steps, names, { address = () => null, here = null } = {}) {
   const item = (step) => {
     const href = address(step);

@@ -1,4 +1,4 @@
-// The explorer of a game from a file: the tree, open along the way to one node, and that node's moves.
+// The explorer of a game from a file: the path from the root to one node, and that node's moves.
 
 import { lossCell, table } from "./actions.js";
 import { get, link } from "./api.js";

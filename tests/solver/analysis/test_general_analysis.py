@@ -44,7 +44,7 @@ def test_figures_agree_with_a_recursion_over_the_tree(seed):
     strategy = random_strategy(game, seed)
     bare = GeneralGame("bare", game.players, game.payoff, source="sequence form")
     analysis, treeless = GeneralAnalysis(strategy), GeneralAnalysis(strategy.mixing(bare, strategy.behaviour))
-    assert analysis.flow.value[0] == pytest.approx(analysis.certificate.value, abs=1e-9)
+    assert analysis.figures.value[0] == pytest.approx(analysis.certificate.value, abs=1e-9)
     for where, nodes in by_recursion(strategy).items():
         own, others, values = map(np.array, zip(*nodes, strict=True))
         infoset = analysis.infoset(*where)

@@ -61,7 +61,7 @@ def test_hands_are_played_to_showdown_by_mouse_and_by_keys(visit, leduc):
 def test_a_stale_move_is_explained_and_the_page_catches_up(visit, leduc):
     page = visit(leduc, "#play")
     expect(page.locator("h2")).to_contain_text("Your turn")
-    key = page.evaluate("sessionStorage.sitting")
+    key = page.evaluate("sessionStorage.practice")
     elsewhere = {"hand": 1, "turn": 0, "action": "c"}
     assert page.request.post(page.url.replace("#play", f"api/sittings/{key}/move"), data=elsewhere).ok
     page.keyboard.press("b")

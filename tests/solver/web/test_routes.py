@@ -83,7 +83,7 @@ def test_every_position_of_a_game_can_be_walked_to(serve, rules):
     assert kinds == {"deal", "decision", "end"}
 
 
-def test_no_limit_wagers_are_named_by_the_street_and_the_pot(serve):
+def test_no_limit_bets_are_named_by_the_street_and_the_pot(serve):
     spot = Spot("Qs9h5h2c", 10, 100, ["AA", "KK"], bets=["50%"], raises=["100%", "all-in"], cap=2)
     query = {"history": "bet 5,call/bet 10", "board": "Qs9h5h2c3d"}
     actions = serve(Strategy.uniform(Game(spot))).get("api/node", params=query).json()["actions"]

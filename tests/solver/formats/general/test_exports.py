@@ -145,3 +145,14 @@ def test_a_file_of_another_kind_is_named_for_what_it_is(bluff):
         export(Strategy.uniform(abstractions.load("kuhn")), other)
         with pytest.raises(InputError, match="is of poker"):
             load_strategy(other, game)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json"])
+def test_a_label_may_come_back_with_its_accents_decomposed(tmp_path, suffix):
+    game, path = load_text(tmp_path, BLUFF.replace("High", "\u00c9lev\u00e9")), tmp_path / f"a.{suffix}"
+    export(strategy := scattered(game), path)
+    text = path.read_text(encoding="utf-8")
+    edited = text.replace("\u00e9", "e\u0301").replace("\\u00e9", "e\\u0301")
+    assert edited != text
+    path.write_text(edited, encoding="utf-8")
+    assert_same(load_strategy(path, game), strategy)

@@ -11,8 +11,12 @@ from solver.strategy.general.sets import by_set, describe, spread
 from solver.strategy.probabilities import NOISE, rounding
 
 
-class Filling:
-    """Players, sets and actions count from 0. `base` is a behaviour for each player, in source order."""
+class BehaviourBuilder:
+    """Collects action probabilities one at a time. Players, sets and actions count from 0.
+
+    `base` holds each player's probabilities in source order, and supplies the sets that the file leaves out.
+    `firsts` gives, by player, the sequence of each set's first action.
+    """
 
     def __init__(self, players: Sequence[Infosets], base: Sequence[Floats] | None = None) -> None:
         self._players, self._base = players, base
@@ -31,7 +35,7 @@ class Filling:
         raise InputError(f"Action {action + 1} of {describe(self._players[player], player, infoset)} {fault}")
 
     def finish(self, short: bool = False) -> list[Floats]:
-        """Each player's behaviour, whose sums miss one by no more than the file's rounding explains.
+        """Each player's probabilities. Refuses a set whose sum is further from one than rounding explains.
 
         With `short`, a sum may be anything below one.
         """

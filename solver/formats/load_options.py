@@ -1,4 +1,4 @@
-"""What a caller says about a file that does not hold its game."""
+"""The caller's options for reading an export, which does not itself contain its game."""
 
 import re
 from collections.abc import Sequence
@@ -10,13 +10,14 @@ from abstractions.general.layout import inverse
 from abstractions.support.arrays import Floats, Ints
 from solver.strategy.strategy import Strategy, label
 
-# Only these names are loaded on a file's word. Some of OpenSpiel's games open a path that a parameter gives.
+# The only games that a file may make us load by naming them. It must not make us open a path, as some of
+# OpenSpiel's games would for a parameter.
 _LOADABLE = re.compile(
     r"kuhn|leduc|openspiel:(?!.*(file|path|root|dir))[\w(),;= -]+(\.\d[\w(),;= -]*)*", re.I
 )
 
 
-class Given(NamedTuple):
+class LoadOptions(NamedTuple):
     """The arguments of `load_strategy`."""
 
     game: Game | None = None
@@ -24,7 +25,7 @@ class Given(NamedTuple):
     size_limit: int | None = None
 
     def game_or(self, name: str) -> Game:
-        """The game given, or the base's, or else the one that the file names."""
+        """The game that the caller gave, or else the base's, or else the one called `name` in the file."""
         if self.game is not None:
             return self.game
         if self.base is not None:
@@ -34,8 +35,8 @@ class Given(NamedTuple):
             raise InputError(f"The file {said}. Name the game, with --game.")
         return abstractions.load(name, size_limit=self.size_limit)
 
-    def behaviour(self, game: Game, order: Sequence[Ints]) -> list[Floats] | None:
-        """The base's, in source order."""
+    def base_behaviour(self, game: Game, order: Sequence[Ints]) -> list[Floats] | None:
+        """Each player's probabilities in the base strategy, in source order. None without a base."""
         if self.base is None:
             return None
         if not self.base.is_of(game):

@@ -38,11 +38,11 @@ class _Turn(NamedTuple):
     decision: Decision
 
 
-class Nodes:
-    """The chosen part of a strategy, made one board at a time.
+class Listings:
+    """Yields a `Listing` for each selected decision, and computes the figures one board at a time.
 
     Attributes:
-        suits: the suits whose exchange gives the other boards and hands that a node stands for. None in an
+        suits: the suits whose exchange gives the other boards and hands that a row stands for. None in an
             expanded listing, where each hand stands for itself.
         weighted: whether the hands come from ranges.
     """
@@ -70,7 +70,7 @@ class Nodes:
                         yield from self._listings(board, chosen, turns)
 
     def _turns(self, player: int, stage: int) -> list[_Turn]:
-        """Those whose history begins with the whole actions of the prefix."""
+        """The player's decisions in a round whose history begins with the selected actions."""
         prefix, separator = self._prefix, betting_rules(self._rules).separator
         starts = (prefix,) if prefix[-1:] in "/" else (prefix + separator, prefix + "/")
         return [
@@ -94,7 +94,7 @@ class Nodes:
             )
 
     def _boards(self, stage: int) -> Ints:
-        """The number of the chosen board, or of the first of each family that `suits` make alike."""
+        """The numbers of the boards to list: the selected one, or one for each class under `suits`."""
         deck = self._deck
         if self._board is not None:
             return deck.board_numbers(np.array([self._board], np.int64))
