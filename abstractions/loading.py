@@ -8,10 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from abstractions.catalogue import named_rules
+from abstractions.catalogue import _options, named_rules
 from abstractions.formats.poker import reading
 from abstractions.game import Game
+from abstractions.general import push_fold
 from abstractions.poker.buckets.spec import Spec
+from abstractions.poker.cards.preflop import all_ins
 from abstractions.poker.game import PokerGame
 from abstractions.support.checks import require_positive
 from abstractions.support.errors import InputError, place, require_type
@@ -52,10 +54,13 @@ def load(
     require_positive("memory limit", memory_limit)
     if isinstance(name, str | os.PathLike):
         name = os.fspath(name)
-        if not _in_openspiel(name) and Path(name).suffix.lower() not in GENERAL_SUFFIXES:
+        if not (_in_openspiel(name) or _is_push_fold(name) or Path(name).suffix.lower() in GENERAL_SUFFIXES):
             return _poker_game(name, abstraction, size_limit)
     if not (isinstance(abstraction, str) and abstraction.strip().lower() in EXACT):
-        raise InputError("Abstractions group poker hands, and this game has none. Leave the abstraction out.")
+        cause = "Abstractions group poker hands, and this game has none"
+        if isinstance(name, str) and _is_push_fold(name):
+            cause = "Push-fold is solved exactly, by its 169 starting hands"
+        raise InputError(f"{cause}. Leave the abstraction out.")
     began = time.perf_counter()
     game = _general_game(name, size_limit, memory_limit)
     game.seconds = time.perf_counter() - began
@@ -64,6 +69,10 @@ def load(
 
 def _in_openspiel(name: str) -> bool:
     return name.lstrip().lower().startswith(OPENSPIEL)
+
+
+def _is_push_fold(name: str) -> bool:
+    return name.partition(":")[0].strip().lower() == push_fold.PUSH_FOLD
 
 
 def _poker_game(name: str, abstraction: Spec, size_limit: int | None) -> Game:
@@ -87,6 +96,10 @@ def _general_game(name: str | Matrix, size_limit: int | None, memory_limit: floa
 
     if not isinstance(name, str):
         return matrix_game("matrix", name, size_limit=size_limit)
+    if _is_push_fold(name):
+        name = name.strip().lower()
+        stakes = push_fold.stakes(**_options(name, name.partition(":")[2], push_fold.OPTIONS))
+        return push_fold.push_fold_game(name, stakes, *all_ins())
     if _in_openspiel(name):
         spec = name.partition(":")[2].strip()
         with place(OPENSPIEL + spec[:200]):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from abstractions.general.game import GeneralGame
 from abstractions.general.tree import LEAF, GameTree, Infosets, along_paths
@@ -34,6 +33,8 @@ def tree_game(
     where: Callable[[int], str] = "at node {}".format,
 ) -> GeneralGame:
     """Refuses a game without perfect recall. `where` says where a node is in the source: `on line 7`."""
+    from scipy.sparse import coo_array  # slow to import
+
     moves, leaves = _move_numbers(tree.parent), np.flatnonzero(tree.owner == LEAF)
     infosets, endings = [], []
     for player, own in enumerate(players):

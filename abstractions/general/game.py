@@ -24,7 +24,7 @@ class GeneralGame(Game):
 
     Attributes:
         payoff: A in source order: player 1's payoff in the source's units, with chance multiplied in.
-        source: "efg", "nfg", "matrix", "sequence form" or "openspiel".
+        source: "efg", "nfg", "matrix", "sequence form", "openspiel" or "push-fold".
         payoff_range: player 1's least and greatest payoff at a leaf, where known.
         order: by player, the number in source order of each of the game's own sequences.
     """
