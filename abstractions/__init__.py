@@ -1,4 +1,4 @@
-"""What a game is: cards, rules, betting, deals, hand classes and the sequence form."""
+"""Games: poker from its rules, general games from files, and the sequence form of both."""
 
 from abstractions.game import Game
 from abstractions.loading import load

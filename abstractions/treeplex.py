@@ -1,8 +1,9 @@
-"""A player's set of realisation plans, in the tables that the kernels read.
+"""A player's set of realisation plans, as the flat arrays that the kernels read.
 
-Sequences are stored in *blocks*. A block holds `width` copies of one small decision tree, slot by slot, so
-that every pass works on runs of `width` neighbours. In poker a block is a deal, and its copies are the
-pairs (class, line). Block 0 is the empty sequence.
+Sequences are stored in *blocks*. A block holds `width` copies of one small decision tree, interleaved so that
+the same action of every copy lies in adjacent memory, where a pass can use SIMD. In poker a block is a deal,
+and it has a copy for each class of hands and each betting line of the earlier rounds. Block 0 is the empty
+sequence. An *entry* is the sequence, in an earlier block, that leads to one copy.
 """
 
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,7 +19,7 @@ ENTRY = -1  # in place of a parent: the player has not yet acted in this block
 FREE = -1.0  # in place of the probability of a locked action
 
 # A block covers sequences start:stop, rows first_row:stop_row of the decisions, and entries
-# entry:entry+width. Entries first_child:stop_child hang from its sequences.
+# entry:entry+width. Entries first_child:stop_child are among its sequences.
 BLOCK = table("start", "stop", "width", "first_row", "stop_row", "entry", "first_child", "stop_child")
 
 # `width` information sets. Action a of set i is sequence first + a * width + i, and follows sequence
@@ -27,24 +28,27 @@ DECISION = table("parent", "first", "actions", "width", "entry")
 
 
 class Treeplex(NamedTuple):
+    """One player's information sets and sequences. See the module's docstring for the layout."""
+
     blocks: Records  # of BLOCK, parents first
     decisions: Records  # of DECISION, parents first
-    entries: Ints  # the sequence from which each copy of each block hangs
+    entries: Ints  # the sequence that leads to each copy of each block
     levels: Ints  # blocks levels[k]:levels[k+1] do not depend on one another
     locks: Floats = np.zeros(0)  # the fixed probability of each sequence's action, or FREE; empty if all are
 
     @property
     def size(self) -> int:
+        """The number of sequences, the empty one included."""
         return int(self.blocks["stop"][-1])
 
     @property
     def constraints(self) -> int:
-        """The rows of `constraint_matrix`."""
+        """The number of rows of `constraint_matrix`."""
         return 1 + int(self.decisions["width"].sum()) + len(self.locked()[0])
 
     @property
     def children(self) -> Ints:
-        """How many entries hang from each block."""
+        """For each block, the number of entries that are among its sequences."""
         return self.blocks["stop_child"] - self.blocks["first_child"]
 
     def constraint_matrix(self) -> "csr_array":

@@ -1,4 +1,4 @@
-"""Finds the information sets in a matrix of constraints E x = e, or the row at which it is no treeplex."""
+"""Recovers the information sets from constraints E x = e, or names a row that describes none."""
 
 from collections.abc import Sequence
 
@@ -17,10 +17,10 @@ def find_infosets(
     set_labels: Sequence[str] | None,
     sequence_labels: Sequence[str] | None,
 ) -> tuple[Infosets, Ints]:
-    """The sets in the order of their rows, and the number in source order of each column.
+    """The information sets, in the order of their rows, and each column's sequence in source order.
 
     Rows and columns may come in any order, and the empty sequence may have no column. Without labels, a set
-    is named for its row and an action for its column.
+    is named for its row and an action for its column. `totals` is the right-hand side e, if the file has it.
     """
     height, width = matrix.shape
     rows, columns = np.repeat(np.arange(height), np.diff(matrix.indptr)), matrix.indices.astype(np.int64)
@@ -77,7 +77,10 @@ def find_infosets(
 
 
 def _oriented(values: Floats, rows: Ints, columns: Ints, lengths: Ints) -> Floats:
-    """Some write a set as parent − actions = 0. That shows in the sign of the empty sequence."""
+    """The entries, with +1 for actions and −1 for parents.
+
+    Some tools write a set as parent − actions = 0. The signs in the empty sequence's column reveal that.
+    """
     alone = lengths[rows] == 1
     if alone.sum() == 1 and (uses := values[~alone & (columns == columns[alone])]).size and uses.min() > 0:
         return np.where(alone, values, -values)
@@ -85,7 +88,7 @@ def _oriented(values: Floats, rows: Ints, columns: Ints, lengths: Ints) -> Float
 
 
 def _in_cycles(above: Ints) -> Ints:
-    """The rows from which `above` never leads to the top, which is one past the last row."""
+    """The rows that are not connected to the root. `above` gives each row's parent row, or its length."""
     above = np.append(above, len(above))
     for _ in range(len(above).bit_length()):
         above = above[above]

@@ -12,7 +12,7 @@ from abstractions.support.errors import InputError
 
 
 class ImperfectRecall(InputError):
-    pass
+    """A player forgets something, so the game has no sequence form."""
 
 
 class Choices(NamedTuple):
@@ -32,7 +32,10 @@ def tree_game(
     source: str,
     where: Callable[[int], str] = "at node {}".format,
 ) -> GeneralGame:
-    """Refuses a game without perfect recall. `where` says where a node is in the source: `on line 7`."""
+    """The sequence form of `tree`. A game without perfect recall is refused.
+
+    `where` describes a node's place in the source for a message, such as `on line 7`.
+    """
     from scipy.sparse import coo_array  # slow to import
 
     moves, leaves = _move_numbers(tree.parent), np.flatnonzero(tree.owner == LEAF)
@@ -53,7 +56,7 @@ def tree_game(
 
 
 def _move_numbers(parent: Ints) -> Ints:
-    """Which of its parent's moves leads to each node."""
+    """For each node, the number of the move that leads to it, counted from 0 among its siblings."""
     order = np.argsort(parent, kind="stable")
     eldest = starts(np.bincount(parent + 1))
     moves = np.empty(len(parent), np.int64)
@@ -72,7 +75,7 @@ def _latest_sequences(tree: GameTree, moves: Ints, player: int, counts: Ints) ->
 def _parents(
     tree: GameTree, latest: Ints, player: int, own: Choices | Infosets, where: Callable[[int], str]
 ) -> Ints:
-    """Recall is perfect exactly when all the nodes of each set follow one sequence."""
+    """The sequence that leads to each information set. Recall is perfect if all its nodes agree on it."""
     nodes = np.flatnonzero(tree.owner == player)
     sets = tree.infoset[nodes]
     firsts = nodes[np.unique(sets, return_index=True)[1]]
@@ -91,6 +94,7 @@ def _parents(
 
 
 def _last_move(own: Choices | Infosets, sequence: int) -> str:
+    """Describes the last action of a sequence, for a message."""
     if not sequence:
         return "before their first move"
     firsts = starts(own.counts, 1)

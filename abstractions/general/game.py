@@ -75,13 +75,13 @@ class GeneralGame(Game):
 
     @cached_property
     def centre(self) -> float:
-        """The median of the leaves' payoffs, or zero where they are not known."""
+        """The median of the leaves' payoffs, or zero if the source does not give them."""
         payoffs = self._leaf_payoffs()
         return 0.0 if payoffs is None else _median(payoffs)
 
     @cached_property
     def unit(self) -> float:
-        """How far a payoff usually lies from the `centre`, which a few huge ones do not change."""
+        """The size of an ordinary payoff: its median distance from `centre`, so outliers do not count."""
         if (payoffs := self._leaf_payoffs()) is None:
             usual = float(self._even_plan(0) @ abs(self.payoff) @ self._even_plan(1))
         else:
@@ -121,7 +121,7 @@ class GeneralGame(Game):
         return matrix
 
     def sequence_labels(self, player: int) -> Iterator[str]:
-        """`set:action`, where one that has no label goes by its number."""
+        """Labels of the form `set:action`. A set or an action without a label goes by its number."""
         sets = self.players[player]
         firsts = starts(sets.counts, 1)
         numbers = self.order[player][1:]
@@ -147,7 +147,7 @@ class GeneralGame(Game):
         return self.table() if self.tree is None else self.tree.payoff[self.tree.owner == LEAF]
 
     def _even_plan(self, player: int) -> Floats:
-        """Uniform play, in source order."""
+        """The realisation plan of uniform play, in source order."""
         plex, plan = self.treeplexes[player], np.ones(self.sequences[player])
         for _, first, actions, width, entry in plex.decisions.tolist():
             reach = plan[plex.entries[entry : entry + width]]
@@ -155,7 +155,7 @@ class GeneralGame(Game):
         return plan[inverse(self.order[player])]
 
     def _most(self, gains: "csr_array") -> float:
-        """A bound on xᵀ `gains` y: a player's best response as if the other took every action at once."""
+        """An upper bound on xᵀ `gains` y: a best response to an opponent who takes every action at once."""
         bounds = []
         for player, plex in enumerate(self.treeplexes):
             values = gains.sum(axis=1 - player)[self.order[player]]
@@ -167,5 +167,5 @@ class GeneralGame(Game):
 
 
 def _median(values: Floats) -> float:
-    """One of the values, or zero if there are none."""
+    """The lower median, or zero if there are no values."""
     return float(np.quantile(values, 0.5, method="lower")) if values.size else 0.0

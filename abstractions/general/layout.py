@@ -1,4 +1,8 @@
-"""Lays a player's information sets out as a treeplex: a block for each depth, a row for each action count."""
+"""Arranges a player's information sets as a treeplex.
+
+Sets that follow equally many of the player's own moves form a block. Within it, sets with equally many
+actions form one row of the decisions.
+"""
 
 import numpy as np
 
@@ -9,7 +13,7 @@ from abstractions.treeplex import BLOCK, DECISION, ENTRY, Treeplex
 
 
 def lay_out(sets: Infosets) -> tuple[Treeplex, Ints, Ints]:
-    """The treeplex, and the source's number for each of its sequences and information sets."""
+    """The treeplex, and the number in source order of each of its sequences and of its information sets."""
     parents, counts = np.asarray(sets.parents, np.int64), np.asarray(sets.counts, np.int64)
     depths = _depths(parents, counts)
     placed = np.lexsort((counts, depths))
@@ -46,7 +50,7 @@ def inverse(order: Ints) -> Ints:
 
 
 def _depths(parents: Ints, counts: Ints) -> Ints:
-    """For each set, 1 plus the player's earlier moves. Each turn of the loop doubles the span covered."""
+    """For each set, 1 plus the number of the player's earlier moves, found by pointer doubling."""
     owners = np.repeat(np.arange(len(counts) + 1), np.append(1, counts))
     above = np.append(0, owners[parents])
     depths = np.minimum(np.arange(len(above)), 1)

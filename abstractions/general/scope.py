@@ -1,4 +1,4 @@
-"""Refuses the games that are not for two players with opposed interests."""
+"""Refuses games that do not have two players and a constant sum."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,7 @@ ROUNDING = 1e-5  # of a decimal written to six digits, with a margin
 
 
 def require_two_players(count: int, evidence: str) -> None:
+    """`evidence` says where the count comes from, such as `named on line 1`."""
     if count != 2:
         players = f"{count} player" + "s" * (count != 1)
         raise InputError(f"The game has {players} ({evidence}), and Saddle solves games of two.")
@@ -20,10 +21,11 @@ def require_two_players(count: int, evidence: str) -> None:
 def require_constant_sum(
     first: Floats, second: Floats, where: Callable[[int], str], sizes: Floats | None = None
 ) -> None:
-    """Takes both players' payoffs at each ending. `sizes` sums the magnitudes of the terms that made them.
+    """Refuses a game whose payoffs `first` and `second` do not have the same sum at every leaf.
 
     Whole numbers must agree as closely as doubles can. Others may have been rounded, by an amount that is
-    small beside both the payoffs themselves and the spread of the game.
+    small beside both the payoffs themselves and the spread of the game. Where a payoff is a sum of terms,
+    `sizes` gives the sum of their magnitudes. `where` describes a leaf for the message.
     """
     sizes = np.abs(first) + np.abs(second) if sizes is None else sizes
     whole = (first == np.rint(first)) & (second == np.rint(second))

@@ -36,9 +36,10 @@ class GameTree(NamedTuple):
 
 
 def along_paths(parent: Ints, values: Any, combine: Callable[[Any, Any], Any]) -> Any:
-    """Folds `values` from the root down to each node by `combine(above, below)`, which is associative.
+    """Accumulates `values` along the path from the root to each node, as a running sum or product does.
 
-    Each pass doubles the length of path that is folded in, so a deep tree costs little more than a flat one.
+    `combine(above, below)` must be associative. Each pass doubles the length of path covered, so a deep tree
+    costs little more than a flat one.
     """
     values, above = values.copy(), parent.copy()
     nodes = np.flatnonzero(above != NO_PARENT)

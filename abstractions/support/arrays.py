@@ -1,4 +1,4 @@
-"""Names for the array types in annotations."""
+"""Names for array types, and two helpers for flat arrays."""
 
 from typing import Any, TypeAlias
 
@@ -11,10 +11,10 @@ Records: TypeAlias = NDArray[Any]  # a structured array: a table with named colu
 
 
 def table(*columns: str, pairs: tuple[str, ...] = ()) -> np.dtype[np.void]:
-    """The row type of a table of integers. Each column in `pairs` holds one number for each player."""
+    """The dtype of a record of named integers. Each field in `pairs` holds one number for each player."""
     return np.dtype([(name, np.int64) for name in columns] + [(name, np.int64, 2) for name in pairs])
 
 
 def starts(lengths: Any, first: int = 0) -> Ints:
-    """Where each of a run of pieces begins, followed by where the last one ends."""
+    """The offsets of consecutive pieces with these `lengths`, followed by the end of the last."""
     return first + np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])

@@ -19,6 +19,7 @@ def quote(value: object) -> str:
 
 
 def is_number(value: Any, least: float, most: float) -> bool:
+    """Whether `value` is a real number from `least` to `most`. A bool is not."""
     return isinstance(value, Real) and not isinstance(value, bool) and least <= value <= most  # type: ignore[operator]
 
 
@@ -27,6 +28,7 @@ def is_list(value: object) -> bool:
 
 
 def whole(name: str, value: Any, least: int, most: int) -> int:
+    """`value` as an int, if it is a whole number from `least` to `most`. Otherwise it is refused."""
     if not is_number(value, least, most) or value != int(value):
         raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {quote(value)}.")
     return int(value)
@@ -46,6 +48,7 @@ def require_whole(name: str, value: int | None, least: int, most: float) -> None
 
 
 def chips(name: str, value: Any, *, or_zero: bool = False) -> float:
+    """`value` as a float, if it is an amount of chips within `CHIPS`. Otherwise it is refused."""
     least, most = CHIPS
     if not (is_number(value, least, most) or (or_zero and is_number(value, 0, 0))):
         raise InputError(
@@ -56,7 +59,7 @@ def chips(name: str, value: Any, *, or_zero: bool = False) -> float:
 
 
 def listed(name: str, value: Any, count: int, what: str) -> tuple[Any, ...]:
-    """A list with one entry for each of `count` rounds or seats, which `what` names."""
+    """`value` as a tuple, if it has `count` entries: one for each `what`, such as a round or a seat."""
     if not is_list(value) or len(value) != count:
         raise InputError(f"{name} must list one number for each {what}, {count} in all, not {quote(value)}.")
     return tuple(value)

@@ -15,7 +15,10 @@ LINE_LENGTH = 100_000  # and how long a line up to there
 
 
 class Table:
-    """Finds the header that names the `required` columns. `kind` is what the file should be."""
+    """A CSV file, from the header that names the `required` columns onwards.
+
+    `kind` says what the file should be, such as `a grouping`, for the message if there is no such header.
+    """
 
     def __init__(self, file: IO[str], kind: str, required: Sequence[str]) -> None:
         self._file, self._required = file, required
@@ -69,7 +72,7 @@ def _header(file: IO[str], kind: str, required: Sequence[str]) -> tuple[int, str
 
 
 def _fitted(cells: list[str], width: int, number: int) -> list[str]:
-    """Spreadsheets may drop or add empty cells at the end of a row."""
+    """A row at the width of the header, since spreadsheets may drop or add empty cells at its end."""
     if any(cell.strip() for cell in cells[width:]):
         raise InputError(
             f"row {number}: There are {len(cells)} cells, but the header has {width}. Name the extra column, "

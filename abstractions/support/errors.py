@@ -44,6 +44,6 @@ def place(where: object) -> Iterator[None]:
 
 
 def describe(hand: str, board: str, history: str | None = None) -> str:
-    """Such as `Ks on Qh after 'rc/'`."""
+    """Names a situation in a message, such as `Ks on Qh after 'rc/'`."""
     when = "" if history is None else f" after {history!r}" if history else " at the start"
     return hand + (f" on {board}" if board else "") + when

@@ -71,7 +71,7 @@ def remove_drafts(path: FilePath) -> None:
 
 @contextmanager
 def open_input(path: FilePath, mode: str = "rb") -> Iterator[IO[Any]]:
-    """A user's file. Text is UTF-8, with or without a byte-order mark, and keeps its line endings."""
+    """Opens a user's file to read. Text is UTF-8, perhaps with a byte-order mark, and keeps its line ends."""
     text: dict[str, Any] = {} if "b" in mode else {"encoding": "utf-8-sig", "newline": ""}
     try:
         with Path(path).open(mode, **text) as file:
@@ -85,7 +85,7 @@ def open_input(path: FilePath, mode: str = "rb") -> Iterator[IO[Any]]:
 
 
 def _target(path: FilePath) -> Path:
-    """The file to replace, which a link only points to."""
+    """The file that a write to `path` replaces, after following links. Anything unwritable is refused."""
     target = Path(os.path.realpath(path))
     if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
         problem = "it is a directory. Name a file inside it."
@@ -117,6 +117,7 @@ def _draft(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def _held(draft: Path) -> Iterator[None]:
+    """Locks `draft`, which tells other writers that it is in use."""
     if sys.platform == "win32":  # there an open file cannot be removed, so it needs no lock
         yield
         return
@@ -138,6 +139,7 @@ def _remove_unless_held(draft: Path) -> None:
 
 @contextmanager
 def _writing(path: FilePath) -> Iterator[None]:
+    """Turns an `OSError` into an `InputError` that names the path, the cause and the cure."""
     try:
         yield
     except OSError as error:

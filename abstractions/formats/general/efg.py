@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from abstractions.formats.general import gambit
-from abstractions.formats.general.gambit import NUMBER, STRING, WHOLE, Part, Phrase, Scanner, only_if
+from abstractions.formats.general.gambit import NUMBER, STRING, WHOLE, Phrase, Piece, Scanner, only_if
 from abstractions.general.from_tree import Choices, tree_game
 from abstractions.general.game import GeneralGame
 from abstractions.general.scope import require_constant_sum
@@ -24,30 +24,31 @@ ROUNDING, ROUNDING_A_MOVE = 2.5e-3, 1e-6  # by how much probabilities in decimal
 BYTES_A_NODE, BYTES_A_NAME = 230, 65  # at the peak of reading; a name is any string in quotes
 
 
-def _set_parts(move: str, what: str) -> list[Part]:
+def _set_pieces(move: str, what: str) -> list[Piece]:
+    """The syntax of an information set: its number, and perhaps its label and its list of moves."""
     return [
-        Part(f"(?P<set>{WHOLE})", "the number of an information set"),
+        Piece(f"(?P<set>{WHOLE})", "the number of an information set"),
         gambit.optional_string("label"),
-        Part(r"(?P<listed>\{)?"),
-        *only_if("listed", Part(rf"(?P<moves>(?:{move}[\s,]*+)++)", what), Part(r"\}", f"{what}, or '}}'")),
+        Piece(r"(?P<listed>\{)?"),
+        *only_if("listed", Piece(rf"(?P<moves>(?:{move}[\s,]*+)++)", what), Piece(r"\}", f"{what}, or '}}'")),
     ]
 
 
-_START = Part("."), Part(STRING, 'the name of the node in quotes, such as ""')
+_START = Piece("."), Piece(STRING, 'the name of the node in quotes, such as ""')
 _OUTCOME = (
-    Part(f"(?P<outcome>{WHOLE})", "the number of an outcome (0 for none)"),
+    Piece(f"(?P<outcome>{WHOLE})", "the number of an outcome (0 for none)"),
     gambit.optional_string("name"),
-    Part(r"(?P<paid>\{)?"),
-    *gambit.payoff_parts("paid"),
+    Piece(r"(?P<paid>\{)?"),
+    *gambit.payoff_pieces("paid"),
 )
-_PLAYER = Part(f"(?P<player>[12]){gambit.END}", "the player, 1 or 2")
+_PLAYER = Piece(f"(?P<player>[12]){gambit.END}", "the player, 1 or 2")
 _CHANCE_MOVE = re.compile(rf"({STRING})\s*+({NUMBER})", re.DOTALL)
 _NODE = re.compile(r'\b[cpt]\s*+"', re.IGNORECASE)
 _PHRASES = {
     "t": Phrase(*_START, *_OUTCOME),
-    "p": Phrase(*_START, _PLAYER, *_set_parts(STRING, "an action's name in quotes"), *_OUTCOME),
+    "p": Phrase(*_START, _PLAYER, *_set_pieces(STRING, "an action's name in quotes"), *_OUTCOME),
     "c": Phrase(
-        *_START, *_set_parts(_CHANCE_MOVE.pattern, "a name in quotes with its probability"), *_OUTCOME
+        *_START, *_set_pieces(_CHANCE_MOVE.pattern, "a name in quotes with its probability"), *_OUTCOME
     ),
 }
 
@@ -69,6 +70,8 @@ def read(
 
 
 class _Player:
+    """One player's information sets, as far as they have been read."""
+
     def __init__(self) -> None:
         self.numbers: dict[int, int] = {}  # from the file's to ours
         self.counts: list[int] = []
@@ -78,6 +81,8 @@ class _Player:
 
 
 class _Reader:
+    """Collects the nodes of a file in flat arrays."""
+
     def __init__(self, scanner: Scanner) -> None:
         self.scanner, self.players = scanner, (_Player(), _Player())
         self.chance_sets: dict[int, tuple[int, list[float]]] = {}  # where its names begin; probabilities
@@ -115,6 +120,7 @@ class _Reader:
                 raise scanner.error("The file is too short to hold a node for each move up to here.", at)
 
     def _player_set(self, own: _Player, found: re.Match[str]) -> int:
+        """Our number for a node's information set, which is added if it is new and checked if not."""
         infoset = own.numbers.setdefault(int(found["set"]), len(own.counts))
         actions = found["moves"] and self.names(found["moves"])
         if infoset == len(own.counts):
@@ -141,6 +147,7 @@ class _Reader:
         return infoset
 
     def _chance_set(self, found: re.Match[str]) -> tuple[int, list[float]]:
+        """Where a chance node's labels begin in `chance_names`, and its probabilities."""
         known = self.chance_sets.get(int(found["set"]))
         if not found["moves"]:
             if not known:
@@ -170,6 +177,7 @@ class _Reader:
         return [value / total for value in values]
 
     def _outcome(self, found: re.Match[str]) -> int:
+        """The place in `payoffs` of a node's outcome, which is added if it is new and checked if not."""
         number, payoffs = int(found["outcome"]), self.payoffs
         place = self.outcomes.get(number)
         if found["paid"]:
@@ -205,7 +213,7 @@ class _Reader:
         )
 
     def _leaf_payoffs(self, parent: Ints, leaves: Ints, outcome: Ints) -> Floats:
-        """Player 1's. The outcomes of inner nodes add up along the way."""
+        """Player 1's payoff at each leaf: the sum of the outcomes on the path to it. Other nodes get 0."""
         first, second = (np.frombuffer(self.payoffs)[outcome + player] for player in (0, 1))
         terms = first, second, np.abs(first) + np.abs(second)
         first, second, sizes = (along_paths(parent, each, np.add)[leaves] for each in terms)

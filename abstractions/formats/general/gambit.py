@@ -15,24 +15,30 @@ _STRINGS = re.compile(STRING, re.DOTALL)
 _TOKEN = re.compile(rf'{STRING}|[^\s"{{}},]+|.', re.DOTALL)
 
 
-class Part(NamedTuple):
+class Piece(NamedTuple):
+    """A regular expression for one piece of syntax."""
+
     pattern: str
     expected: str = ""  # what to ask for when it does not match
 
 
 class Phrase:
-    """Parts with any white space after each. They are matched at once, and one by one to place an error."""
+    """Pieces of syntax in a row, with any white space after each.
 
-    def __init__(self, *parts: Part) -> None:
-        self.parts = parts
-        self.match = self.beginning(len(parts)).match
+    They are matched all at once for speed. If that fails they are matched one by one, to find the error.
+    """
 
-    def beginning(self, parts: int) -> re.Pattern[str]:
-        return re.compile("".join(rf"(?>{part.pattern})\s*+" for part in self.parts[:parts]), re.DOTALL)
+    def __init__(self, *pieces: Piece) -> None:
+        self.pieces = pieces
+        self.match = self.beginning(len(pieces)).match
+
+    def beginning(self, pieces: int) -> re.Pattern[str]:
+        """The pattern of the first `pieces` pieces."""
+        return re.compile("".join(rf"(?>{piece.pattern})\s*+" for piece in self.pieces[:pieces]), re.DOTALL)
 
 
 class Scanner:
-    """A place in a text, always at the start of a token."""
+    """Reads a text from start to end. `at` is the position of the next token."""
 
     def __init__(self, text: str) -> None:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -42,20 +48,22 @@ class Scanner:
         return self.text[self.at : self.at + 1]
 
     def take(self, phrase: Phrase) -> re.Match[str]:
+        """Matches `phrase` and moves past it, or raises an error that says what was expected."""
         if found := phrase.match(self.text, self.at):
             self.at = found.end()
             return found
-        reached, parts = self.at, 0
-        while found := phrase.beginning(parts + 1).match(self.text, self.at):
-            reached, parts = found.end(), parts + 1
-        raise self.unexpected(phrase.parts[parts].expected, reached)
+        reached, pieces = self.at, 0
+        while found := phrase.beginning(pieces + 1).match(self.text, self.at):
+            reached, pieces = found.end(), pieces + 1
+        raise self.unexpected(phrase.pieces[pieces].expected, reached)
 
     def finish(self, expected: str) -> None:
+        """Refuses any text that is left."""
         if self.peek():
             raise self.unexpected(expected, self.at)
 
     def number(self, token: str, at: int) -> float:
-        """The value of a `NUMBER`, which is the first such token from `at` on."""
+        """The value of `token`, a `NUMBER`. An error points to its first occurrence from `at` on."""
         expected = f"a number no larger than {LARGEST_PAYOFF:g}"
         try:
             above, slash, below = token.partition("/")
@@ -89,36 +97,37 @@ class Scanner:
         return self.error(f"Expected {expected}, but found {found}.", at)
 
 
-def payoff_parts(condition: str = "") -> list[Part]:
-    """Two payoffs and a closing brace. With a `condition`, they are there only if that group is."""
-    parts = [
-        Part(rf"(?P<first>{NUMBER})\s*+,?", "player 1's payoff"),
-        Part(rf"(?P<second>{NUMBER})\s*+,?", "player 2's payoff"),
-        Part(r"\}", "'}' after the two payoffs"),
+def payoff_pieces(condition: str = "") -> list[Piece]:
+    """Two payoffs and a closing brace. With a `condition`, only if the group of that name matched."""
+    pieces = [
+        Piece(rf"(?P<first>{NUMBER})\s*+,?", "player 1's payoff"),
+        Piece(rf"(?P<second>{NUMBER})\s*+,?", "player 2's payoff"),
+        Piece(r"\}", "'}' after the two payoffs"),
     ]
-    return only_if(condition, *parts) if condition else parts
+    return only_if(condition, *pieces) if condition else pieces
 
 
-def optional_string(group: str) -> Part:
-    return Part(f'(?P<{group}>{STRING})|(?!")', "a name in quotes")
+def optional_string(group: str) -> Piece:
+    return Piece(f'(?P<{group}>{STRING})|(?!")', "a name in quotes")
 
 
-def only_if(group: str, *parts: Part) -> list[Part]:
-    return [Part(f"(?({group}){part.pattern})", part.expected) for part in parts]
+def only_if(group: str, *pieces: Piece) -> list[Piece]:
+    """The `pieces`, required if the named group matched and skipped otherwise."""
+    return [Piece(f"(?({group}){piece.pattern})", piece.expected) for piece in pieces]
 
 
 def read_header(scanner: Scanner, kind: str, version: int) -> None:
     """Reads up to the end of the list of players, which must have two."""
     header = scanner.take(
         Phrase(
-            Part(""),
-            Part(f"(?i:{kind}){END}", f"{kind}, with which a Gambit .{kind.lower()} file begins"),
-            Part(f"{version}{END}", f"the version, {version}"),
-            Part(f"[RDrd]{END}", "R or D"),
-            Part(STRING, "the title in quotes"),
-            Part(r"\{", "'{' before the players"),
-            Part(rf"(?P<players>(?:{STRING}[\s,]*+)*+)"),
-            Part(r"\}", "a player's name in quotes, or '}'"),
+            Piece(""),
+            Piece(f"(?i:{kind}){END}", f"{kind}, with which a Gambit .{kind.lower()} file begins"),
+            Piece(f"{version}{END}", f"the version, {version}"),
+            Piece(f"[RDrd]{END}", "R or D"),
+            Piece(STRING, "the title in quotes"),
+            Piece(r"\{", "'{' before the players"),
+            Piece(rf"(?P<players>(?:{STRING}[\s,]*+)*+)"),
+            Piece(r"\}", "a player's name in quotes, or '}'"),
         )
     )
     line = scanner.line(header.start("players"))

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 from abstractions.formats.general import gambit
-from abstractions.formats.general.gambit import END, NUMBER, STRING, WHOLE, Part, Phrase, Scanner
+from abstractions.formats.general.gambit import END, NUMBER, STRING, WHOLE, Phrase, Piece, Scanner
 from abstractions.general.from_matrix import matrix_bytes, matrix_game
 from abstractions.general.game import GeneralGame
 from abstractions.general.scope import require_constant_sum
@@ -14,16 +14,16 @@ from abstractions.support.limits import require_room, require_size
 
 AT_ONCE = 10_000  # numbers
 
-_OPEN = Phrase(Part(r"\{", "'{' before the strategies"))
+_OPEN = Phrase(Piece(r"\{", "'{' before the strategies"))
 _NAMES = Phrase(
-    Part(r"\{", "'{' before player 2's strategies"),
-    Part(rf"(?P<names>(?:{STRING}[\s,]*+)++)", "a strategy's name in quotes"),
-    Part(r"\}", "a strategy's name in quotes, or '}'"),
+    Piece(r"\{", "'{' before player 2's strategies"),
+    Piece(rf"(?P<names>(?:{STRING}[\s,]*+)++)", "a strategy's name in quotes"),
+    Piece(r"\}", "a strategy's name in quotes, or '}'"),
 )
-_COUNT = Phrase(Part(rf"(?P<count>[1-9][0-9]{{0,17}}){END}\s*+,?", "a number of strategies, from 1 up"))
-_CLOSE = Phrase(Part(r"\}", "'}' after the two players' strategies"))
-_OUTCOME = Phrase(Part(r"\{"), Part(STRING, "the outcome's name in quotes"), *gambit.payoff_parts())
-_END_OF_OUTCOMES = Phrase(Part(r"\}", "'{' before an outcome, or '}' after the last"))
+_COUNT = Phrase(Piece(rf"(?P<count>[1-9][0-9]{{0,17}}){END}\s*+,?", "a number of strategies, from 1 up"))
+_CLOSE = Phrase(Piece(r"\}", "'}' after the two players' strategies"))
+_OUTCOME = Phrase(Piece(r"\{"), Piece(STRING, "the outcome's name in quotes"), *gambit.payoff_pieces())
+_END_OF_OUTCOMES = Phrase(Piece(r"\}", "'{' before an outcome, or '}' after the last"))
 
 
 def read(
@@ -54,6 +54,7 @@ def read(
 
 
 def _outcomes(scanner: Scanner, count: int, what: str) -> Floats:
+    """Reads the outcome version, and returns both players' payoffs for each of `count` cells."""
     scanner.take(_OPEN)
     payoffs = [0.0, 0.0]
     while scanner.peek() == "{":
@@ -64,17 +65,17 @@ def _outcomes(scanner: Scanner, count: int, what: str) -> Floats:
     numbers = _numbers(scanner, WHOLE, count, what).astype(np.int64)
     if (strays := np.flatnonzero(numbers >= len(pairs))).size:
         scanner.at = start
-        scanner.take(_run(WHOLE, strays[0]))
+        scanner.take(_at_most(WHOLE, strays[0]))
         raise scanner.unexpected(f"the number of an outcome, from 0 to {len(pairs) - 1}", scanner.at)
     return pairs[numbers]
 
 
 def _numbers(scanner: Scanner, pattern: str, count: int, what: str) -> Floats:
-    """Exactly `count` numbers, which end the file."""
+    """Reads exactly `count` numbers, which must end the file."""
     pieces, missing = [], count
     while missing:
         at = scanner.at
-        tokens = scanner.take(_run(pattern, min(missing, AT_ONCE)))[0].replace(",", " ").split()
+        tokens = scanner.take(_at_most(pattern, min(missing, AT_ONCE)))[0].replace(",", " ").split()
         if not tokens:
             raise scanner.unexpected(f"number {count - missing + 1:,} of the {count:,} {what}", at)
         pieces.append(np.array([scanner.number(token, at) for token in tokens]))
@@ -83,5 +84,6 @@ def _numbers(scanner: Scanner, pattern: str, count: int, what: str) -> Floats:
     return np.concatenate(pieces)
 
 
-def _run(pattern: str, most: int) -> Phrase:
-    return Phrase(Part(rf"(?:{pattern}\s*+,?\s*+){{0,{most}}}+"))
+def _at_most(pattern: str, most: int) -> Phrase:
+    """Matches up to `most` numbers in a row."""
+    return Phrase(Piece(rf"(?:{pattern}\s*+,?\s*+){{0,{most}}}+"))

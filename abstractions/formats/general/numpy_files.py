@@ -104,6 +104,7 @@ class _Arrays:
         require_room(self._needed, self._memory_limit)
 
     def matrix(self, key: str) -> csr_array:
+        """The matrix `key`, whether it is stored dense or as the parts of its CSR form."""
         parts = [f"{key}_{part}" for part in CSR_PARTS]
         if key in self._keys:
             dense = real_numbers(self.get(key), key)
@@ -172,6 +173,7 @@ def _header(file: IO[bytes], size_limit: int | None) -> tuple[tuple[int, ...], i
 
 @contextmanager
 def _undamaged(writer: str) -> Iterator[None]:
+    """Turns the errors that damaged bytes cause into an `InputError` that names the function `writer`."""
     try:
         yield
     except InputError:

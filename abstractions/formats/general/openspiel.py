@@ -63,7 +63,7 @@ def read(
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turns OpenSpiel's errors into ours."""
+    """Turns OpenSpiel's exceptions into an `InputError`."""
     try:
         yield
     except InputError:
@@ -74,10 +74,10 @@ def explained() -> Iterator[None]:
 
 
 def estimate_nodes(game: Any, enough: float) -> float:
-    """Knuth's estimate, from probes that go down together. It stops once it has passed `enough`.
+    """Estimates the size of the tree by random probes (Knuth 1975), and stops once it passes `enough`.
 
-    At each depth the probes are drawn afresh from all the children of the last ones, which keeps the
-    variance low and follows rare long lines. No level narrower than `PROBES` is sampled at all.
+    The probes descend together. At each depth they are drawn afresh from all the children of the last ones,
+    which keeps the variance low and follows rare long lines. Levels of up to `PROBES` nodes are exact.
     """
     rng, probes, total, weight = random.Random(0), list[Position]([(game.new_initial_state(), ())]), 1.0, 1.0
     while probes:
@@ -96,7 +96,7 @@ def estimate_nodes(game: Any, enough: float) -> float:
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """OpenSpiel's C++ prints each error before it raises it."""
+    """Silences standard error, where OpenSpiel's C++ prints each error before it raises it."""
     saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     try:
         os.dup2(nowhere, 2)
@@ -108,7 +108,7 @@ def quiet() -> Iterator[None]:
 
 
 def load_game(spec: str) -> Any:
-    """OpenSpiel's own game. Its bad parameters raise one of `FAILURES`."""
+    """The `pyspiel.Game` for `spec`. Bad parameters raise one of `FAILURES`."""
     try:
         import pyspiel
     except ImportError:
@@ -162,6 +162,7 @@ def _check_kind(game: Any) -> None:
 
 
 def _zero_sum_cure(game: Any) -> str:
+    """A sentence that tells how to make a general-sum game zero-sum."""
     spec = str(game) if len(str(game)) < 150 else "…"
     return (
         f'"openspiel:zerosum(game={spec})" is OpenSpiel\'s zero-sum version, where each player wins their '
@@ -170,7 +171,7 @@ def _zero_sum_cure(game: Any) -> str:
 
 
 def _has_information_states(game: Any) -> bool:
-    """Some games, such as `repeated_game`, have them without saying so."""
+    """Whether the game gives information state strings. Some, such as `repeated_game`, do not declare it."""
     if game.get_type().provides_information_state_string:
         return True
     with suppress(*FAILURES):
@@ -180,7 +181,7 @@ def _has_information_states(game: Any) -> bool:
 
 
 def turn(position: Position) -> tuple[int, list[int]]:
-    """The owner of a position, and the numbers of its moves."""
+    """Who moves at a position (0, 1, `CHANCE` or `LEAF`), and OpenSpiel's numbers for the legal moves."""
     state, held = position
     player = state.current_player()
     if player == _SIMULTANEOUS:
@@ -189,6 +190,7 @@ def turn(position: Position) -> tuple[int, list[int]]:
 
 
 def after(position: Position, action: int) -> Position:
+    """The position after `action`. Of two simultaneous moves, the first is held until the second is made."""
     state, held = position
     if held:
         state = state.clone()
@@ -198,6 +200,8 @@ def after(position: Position, action: int) -> Position:
 
 
 class _Player:
+    """One player's information sets, as far as the walk has found them."""
+
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}  # by label
         self.firsts, self.ids = array("q", [0]), array("q")

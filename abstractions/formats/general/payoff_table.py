@@ -8,10 +8,11 @@ import csv
 import itertools
 import re
 import sys
+import warnings
 from array import array
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,12 +20,12 @@ from abstractions.general.from_matrix import matrix_bytes, matrix_game
 from abstractions.general.game import GeneralGame
 from abstractions.general.scope import LARGEST_PAYOFF
 from abstractions.support.arrays import Floats
-from abstractions.support.errors import InputError
+from abstractions.support.errors import InputError, InputWarning
 from abstractions.support.limits import require_room, require_size
 
 SEPARATORS = "\t;|, "  # the comma comes late, because it may be a decimal mark
 
-# Wider than a number, so that a row of mistyped numbers is never taken for labels.
+# Matches numbers and near misses such as $5 or #DIV/0!, so that those are never taken for labels.
 _FIGURE = re.compile(r"[\W_]*+\d(?:[\W\d_]|e(?=[-+]?\d))*+|[-+]?(?:nan|inf|infinity)|#?n/?a|#\S+[!?]", re.I)
 _MARGIN = re.compile(
     r"(?:grand|row|col|column)?[ _.]*(tot|sum|min|max|av|mean)(?:als?|imum|ima|g|erage)?[.:]?", re.I
@@ -48,10 +49,10 @@ def read(
 ) -> GeneralGame:
     """The game in `text`, the content of a .csv or .tsv file."""
     separator = _separator(text)
-    top, indent, width, height = _extent(_rows(text, separator))
+    top, indent, width, height, notes = _extent(_rows(text, separator))
     require_size("entries or more", (height - 1) * (width - indent - 1), size_limit)
     require_room(matrix_bytes((height, width - indent)) + 2 * sys.getsizeof(text), memory_limit)
-    rows = ((line, cells[indent:]) for line, cells in _rows(text, separator))
+    rows = ((line, cells[indent:notes]) for line, cells in _rows(text, separator))
     titles = [cells for _, cells in itertools.islice(rows, top)]
     first = next(rows)
     if any({"player", "probability"} <= set(cells) for cells in titles):
@@ -93,7 +94,27 @@ def read(
         _refuse_numbering("first column", matrix[:, 0], True)
     _refuse_margin("row", labels, matrix)
     _refuse_margin("column", columns, matrix.T)
+    if notes:
+        _warn(f"{name}: Column {notes + 1} holds only words, so it and any later ones are left out as notes.")
+    if labelled and _may_be_payoffs(labels, columns):
+        _warn(
+            f"{name}: The top left cell is empty, so the numbers in the top row and the first column are "
+            "read as labels. If they are payoffs, fill that cell."
+        )
     return matrix_game(name, matrix, labels, columns, size_limit=size_limit)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def _may_be_payoffs(rows: list[str], columns: list[str]) -> bool:
+    """Whether all labels are numbers, and some are out of order, which bids or counts would not be."""
+    try:
+        steps = [np.diff([float(label.replace(",", ".")) for label in each]) for each in (rows, columns)]
+    except ValueError:
+        return False
+    return not all(np.all(each > 0) or np.all(each < 0) for each in steps)
 
 
 class _Marks:
@@ -109,6 +130,7 @@ class _Marks:
         self._first_doubt: tuple[str, str] | None = None  # a place and its cell
 
     def see(self, cells: list[str], line: int, before: int) -> None:
+        """Takes the payoffs of one row. `before` counts the columns on their left."""
         self._seen.update(filter("".join(cells).__contains__, ".,"))
         if len(self._seen) > 1:
             raise InputError(
@@ -123,6 +145,7 @@ class _Marks:
                     self._decimal_points = True
 
     def require_clear(self) -> None:
+        """Refuses the file if, after all its rows, its points could still mark thousands."""
         if self._first_doubt and not self._decimal_points:
             where, cell = self._first_doubt
             raise InputError(
@@ -132,9 +155,10 @@ class _Marks:
 
 
 def _refuse_numbering(side: str, values: Floats, beside_labels: bool, square: bool = False) -> None:
-    """pandas numbers from 0 even a table with no labels. People number from 1, if they label at all.
+    """Refuses a row or column of consecutive numbers, which is more likely labels than payoffs.
 
-    `0,1` is so usual as payoffs that it counts only where the rest is `square`.
+    pandas counts from 0, even in a table with no other labels. People count from 1, and label both sides.
+    `0,1` is so common as payoffs that it is refused only where the rest of the table is `square`.
     """
     start = values[0]
     likely = (start == 0 and len(values) > 2 - square) or (start == 1 and len(values) > 1 and beside_labels)
@@ -146,7 +170,10 @@ def _refuse_numbering(side: str, values: Floats, beside_labels: bool, square: bo
 
 
 def _refuse_margin(side: str, labels: list[str], matrix: Floats) -> None:
-    """A total, or a textbook's row minima. The corner is left out, where two margins meet."""
+    """Refuses a last row that sums up the others, such as a total or a textbook's maxima.
+
+    Its last cell is not compared, since a column of summaries may cross it there.
+    """
     if len(labels) > 1 and (margin := _MARGIN.fullmatch(labels[-1])):
         summary, inner = _SUMMARIES[margin[1].lower()], matrix[:, : max(matrix.shape[1] - 1, 1)]
         if np.allclose(summary(inner[:-1], axis=0), inner[-1], 1e-2):
@@ -157,7 +184,7 @@ def _refuse_margin(side: str, labels: list[str], matrix: Floats) -> None:
 
 
 def _separator(text: str) -> str:
-    """The first that leaves a number at the end of the last row, or failing that the first in that row."""
+    """Guesses the separator from the last row: the first of `SEPARATORS` that has a number after it there."""
     end = len(text.rstrip(SEPARATORS + '\r\n"'))
     last = text[max(text.rfind("\n", 0, end), text.rfind("\r", 0, end)) + 1 : end].strip()
     present = [separator for separator in SEPARATORS if separator in last]
@@ -182,9 +209,18 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         ) from None
 
 
-def _extent(rows: Iterator[tuple[int, list[str]]]) -> tuple[int, int, int, int]:
-    """The rows above the first number; then the empty columns, least width and height of what follows."""
-    top, height, indent, width = 0, 0, 0, 0
+class _Extent(NamedTuple):
+    """Where the table of numbers lies in the file."""
+
+    top: int  # the rows above the first number
+    indent: int  # the empty columns on its left
+    width: int  # of its shortest row, from the file's first column
+    height: int
+    notes: int | None  # the first of the columns on its right that hold only words, if there are any
+
+
+def _extent(rows: Iterator[tuple[int, list[str]]]) -> _Extent:
+    top, height, indent, width, widest, figures = 0, 0, 0, 0, 0, 0
     for _, cells in rows:
         empty = next(column for column, cell in enumerate(cells) if cell)
         if height:
@@ -193,12 +229,23 @@ def _extent(rows: Iterator[tuple[int, list[str]]]) -> tuple[int, int, int, int]:
             indent, width, height = empty, len(cells), 1
         else:
             top += 1
+            continue
+        widest, end = max(widest, len(cells)), len(cells)
+        while end > figures and _is_words(cells[end - 1]):
+            end -= 1
+        figures = max(figures, end)
     if not height:
         raise InputError("The file has no numbers. A payoff matrix has a row for each of player 1's choices.")
-    return top, indent, width, height
+    notes = figures if widest > figures and height > 1 else None
+    return _Extent(top, indent, min(width, notes or width), height, notes)
+
+
+def _is_words(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell)) and not _FIGURE.fullmatch(cell)
 
 
 def _payoffs(cells: list[str], separator: str, line: int, before: int) -> list[float]:
+    """The numbers in one row. `before` counts the columns on their left, for an error's message."""
     with suppress(ValueError):
         values = list(map(float, cells))
         if sum(map(abs, values)) <= LARGEST_PAYOFF:
@@ -210,11 +257,12 @@ def _payoffs(cells: list[str], separator: str, line: int, before: int) -> list[f
 
 
 def _payoff(cell: str, separator: str, where: str) -> float:
+    """The number in a cell that `float` may not read: a fraction, or one with a decimal comma."""
     text = cell.replace("−", "-")
     if _THOUSANDS.fullmatch(text):
         raise InputError(
             f"{where}: The comma in {cell!r} may mark decimals or thousands. Write "
-            f"{text.replace(',', '.')} or {text.replace(',', '')}."
+            f"{text.replace(',', '.')}0 or {text.replace(',', '')}."
         )
     with suppress(ValueError, ZeroDivisionError):
         above, slash, below = (text if separator == "," else text.replace(",", ".")).partition("/")

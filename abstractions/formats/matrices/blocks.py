@@ -7,12 +7,12 @@ from abstractions.poker.game import PokerGame
 
 
 def payoff_block(game: Game, number: int) -> csr_array:
-    """Poker has a block for each board, and any other game is one block."""
+    """Diagonal block `number` of A. Poker has a block for each board, and any other game is one block."""
     return game.payoff.block(number) if isinstance(game, PokerGame) else game.payoff_matrix()
 
 
 def largest_block(game: Game) -> int:
-    """A bound on the entries of any block, found without building the game."""
+    """An upper bound on the number of entries in any block, found without building the game."""
     if not isinstance(game, PokerGame):
         return game.nonzeros
     return max(

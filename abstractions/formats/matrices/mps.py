@@ -81,7 +81,7 @@ def _scaled(transposed: csr_array, scales: Floats) -> csr_array:
 
 
 def _plan_columns(game: Game, scales: Floats) -> Iterator[tuple[int, csr_array]]:
-    """For each block, its first y, and its columns of −A over F, transposed."""
+    """For each block of A: the number of its first y, and the program's columns for its y, as rows."""
     constraints = game.treeplexes[1].constraint_matrix().T.tocsr()
     rows, columns = game.block_offsets
     for number, (first, stop) in enumerate(itertools.pairwise(columns)):

@@ -37,12 +37,12 @@ def write(game: Game, file: IO[bytes]) -> None:
 
 
 def file_bytes(game: Game) -> int:
-    """An estimate of the size after compression."""
+    """An estimate of the file's size after compression."""
     return 2 * game.nonzeros + 15 * sum(game.sequences)
 
 
 def _put_payoff(archive: zipfile.ZipFile, game: Game) -> None:
-    """An archive takes one array at a time, so each block is made twice."""
+    """Writes A in CSR form. A zip file takes one member at a time, so each block is built twice."""
     index = np.int32 if max(game.nonzeros, *game.sequences) < 2**31 else np.int64
     firsts, lengths = game.block_offsets[1][:-1], []
 
@@ -59,6 +59,7 @@ def _put_payoff(archive: zipfile.ZipFile, game: Game) -> None:
 
 
 def _put_labels(archive: zipfile.ZipFile, name: str, labels: Callable[[], Iterator[str]], count: int) -> None:
+    """Writes the labels as one array. They are generated twice: first to find the longest."""
     longest, waiting = min(max(map(len, labels())), LONGEST_LABEL), labels()
     pieces = iter(lambda: list(itertools.islice(waiting, LABELS_AT_ONCE)), [])
     _stream(archive, name, f"U{longest}", count, pieces)

@@ -1,4 +1,4 @@
-"""The expectation-based and the potential-aware abstraction, which differ only in how they see a hand."""
+"""The expectation-based and the potential-aware abstraction, which differ in the features they cluster."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -30,7 +30,11 @@ def potential(tree: SignalTree, counts: Sequence[int], earth_mover: bool, seed: 
 def _potential(
     tree: SignalTree, counts: Sequence[int], earth_mover: bool, seed: int, stage: int, signals: Ints
 ) -> Floats:
-    """One bottom-up pass over what follows `signals`, whose later rounds get their share of the buckets."""
+    """The features of `signals`: their histograms over the next round's clusters, or at last their equity.
+
+    Only what follows `signals` is clustered, from the last round up, and each later round gets a share of its
+    buckets in proportion to their probability.
+    """
     if stage == tree.last:
         return tree.equity[stage][signals, None]
     children = tree.children(stage, signals)
@@ -44,7 +48,7 @@ def _potential(
 
 
 def _top_down(tree: SignalTree, counts: Sequence[int], features: Features, seed: int) -> list[Ints]:
-    """Each round divides the buckets of the one before, so that no player forgets anything."""
+    """A bucket for each signal. Each round splits the buckets of the one before, so recall is perfect."""
     buckets = [np.zeros(1, np.int64)]
     with threadpool_limits(1):  # sums in a fixed order, so that a seed repeats
         for stage, (parent, count) in enumerate(zip(tree.parent, counts, strict=True)):
@@ -59,6 +63,7 @@ def _top_down(tree: SignalTree, counts: Sequence[int], features: Features, seed:
 
 
 def _require_room(counts: Sequence[int], stage: int, parents: int) -> None:
+    """Refuses a round with fewer buckets than the `parents` that the round before has."""
     if counts[stage] < parents:
         example = ",".join(map(str, [*counts[:stage], *(max(count, parents) for count in counts[stage:])]))
         raise InputError(
@@ -68,7 +73,7 @@ def _require_room(counts: Sequence[int], stage: int, parents: int) -> None:
 
 
 def _numbered(families: Sequence[Ints], labels: Sequence[Ints]) -> Ints:
-    """Counts the clusters through the families, and lists them by signal."""
+    """A bucket for each signal, from each family's own cluster `labels`, numbered on through the families."""
     buckets, used = np.empty(sum(map(len, families)), np.int64), 0
     for family, clusters in zip(families, labels, strict=True):
         buckets[family] = used + clusters
@@ -77,9 +82,9 @@ def _numbered(families: Sequence[Ints], labels: Sequence[Ints]) -> Ints:
 
 
 def _topped_up(buckets: Ints, mass: Floats, count: int) -> Ints:
-    """Spends the buckets that clustering left over, since equal features do not make signals equal.
+    """Splits buckets until there are `count`, since signals with equal features may still differ.
 
-    The likeliest signal of each bucket keeps it. The others get one each, likeliest first, up to `count`.
+    The likeliest signal of each bucket stays in it. The others get a bucket each, likeliest first.
     """
     order = np.argsort(-mass.round(14), kind="stable")  # rounding errors must not break ties
     keepers = np.unique(buckets[order], return_index=True)[1]

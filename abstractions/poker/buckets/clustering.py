@@ -1,4 +1,7 @@
-"""k-means within each parent, and the integer program that shares a round's buckets among the parents."""
+"""k-means, and the integer program that shares a round's buckets among families.
+
+A *family* is the set of signals that follow one bucket of the round before.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,7 +24,7 @@ class Clustering(NamedTuple):
 
 
 class Points:
-    """Weighted points, of which those that coincide always stay together."""
+    """Weighted points to cluster. Points that coincide always share a cluster."""
 
     def __init__(self, coordinates: Floats, mass: Floats) -> None:
         self._number = alike(coordinates)
@@ -32,7 +35,7 @@ class Points:
         return len(self._mass)
 
     def cluster(self, count: int, seed: int) -> Clustering:
-        """Into `count` clusters, or one for each distinct point if those are fewer."""
+        """Makes `count` clusters by k-means, or one for each distinct point if those are fewer."""
         if count >= len(self):
             return Clustering(self._number, 0.0)
         _, labels, error = k_means(
@@ -42,7 +45,7 @@ class Points:
 
 
 def share(families: Sequence[Points], buckets: int, seed: int) -> list[Ints]:
-    """Clusters each family, with `buckets` in all and the least total error. Gives each family's labels."""
+    """Each family's cluster labels, chosen for the least total error with `buckets` clusters in all."""
     surplus = max(sum(map(len, families)) - buckets, 0)  # the distinct points that cannot have a bucket each
     most = buckets - (len(families) - 1)
     options = [

@@ -19,6 +19,7 @@ COLUMNS = ("board", "hand", "bucket")
 
 
 def from_function(rules: Rules, function: BucketFunction) -> list[Ints]:
+    """For each round, the bucket of each board and hand, as `function` names it."""
     deck, grouping = rules.deck, _Grouping(rules)
     for stage in range(rules.rounds):
         boards = [deck.spell(board) for board in deck.boards(stage).tolist()]
@@ -28,6 +29,7 @@ def from_function(rules: Rules, function: BucketFunction) -> list[Ints]:
 
 
 def from_file(rules: Rules, path: FilePath) -> list[Ints]:
+    """For each round, the bucket of each board and hand, as the CSV file lists it."""
     deck, grouping = rules.deck, _Grouping(rules)
     first_rows: dict[tuple[int, int, int], int] = {}
 

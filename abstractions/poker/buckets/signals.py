@@ -13,7 +13,9 @@ PLAYER = 0  # both see the same tree
 
 
 class SignalTree:
-    """A *signal* is a class of the lossless game, so a grouping of signals treats all suits alike.
+    """The tree of one player's *signals*: the classes of hand and board in the lossless game.
+
+    A grouping of signals therefore treats all suits alike.
 
     Attributes, each with an array for each round and an entry for each signal:
         parent: the signal one round earlier; 0 in the first round.
@@ -38,7 +40,10 @@ class SignalTree:
         return np.flatnonzero(np.isin(self.parent[stage + 1], signals))
 
     def histograms(self, stage: int, signals: Ints, following: Ints) -> Floats:
-        """The chances of each of the sorted `signals` over the buckets `following` of their `children`."""
+        """For each of the sorted `signals`, the probability that it moves to each bucket of the next round.
+
+        `following` holds the bucket of each of `children(stage, signals)`.
+        """
         children = self.children(stage, signals)
         rows = np.searchsorted(signals, self.parent[stage + 1][children])
         masses = np.zeros((len(signals), following.max() + 1))
@@ -46,7 +51,7 @@ class SignalTree:
         return masses / self.mass[stage][signals, None]
 
     def spread(self, buckets: Sequence[Ints]) -> list[Ints]:
-        """From a bucket for each signal to one for each real board and hand."""
+        """Turns a bucket for each signal into a bucket for each real board and hand."""
         maps = (self._deals.class_map(PLAYER, stage) for stage in range(self.last + 1))
         return [
             np.where(signals == IMPOSSIBLE, IMPOSSIBLE, labels[signals])

@@ -30,6 +30,7 @@ class Abstraction(NamedTuple):
 
 
 def resolve(rules: PokerRules, spec: Spec) -> Abstraction:
+    """The buckets that `spec` asks for in the game of `rules`."""
     if isinstance(spec, str) and spec.strip().lower() in REDUCTIONS:
         return Abstraction(spec.strip().lower(), None)
     if not isinstance(rules, Rules) or rules.locks:
@@ -59,6 +60,7 @@ def resolve(rules: PokerRules, spec: Spec) -> Abstraction:
 
 
 def _clustered(rules: Rules, kind: str, arguments: str) -> Abstraction:
+    """The abstraction `kind`, expectation or potential, with the `arguments` that follow its colon."""
     parts = [part for part in arguments.split(",") if part]
     counts = _counts([part for part in parts if "=" not in part], rules, _example(kind, rules))
     options = _options([part for part in parts if "=" in part], DEFAULTS[kind])

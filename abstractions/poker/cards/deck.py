@@ -18,13 +18,14 @@ Board = tuple[int, ...]
 
 
 class Deck:
-    """Cards are numbered from 0, by rank and then by suit.
+    """The cards of a game, numbered from 0 by rank and then by suit.
 
-    A board lists its cards round by round. Those of one round have no order, and are kept sorted.
+    A board lists its cards round by round. Those of one round have no order, and are kept sorted. A `stage`
+    is the number of a round, from 0.
 
     Attributes:
-        board_cards: how many each round adds to the board.
-        shown: the first round's board, where that is given and not dealt.
+        board_cards: how many cards each round adds to the board.
+        shown: the first round's board, where that is given and not dealt, as in a hold'em spot.
         hands: every set of hole cards, sorted, with shape (hands, hole cards).
     """
 
@@ -79,7 +80,7 @@ class Deck:
         return int(self.hand_numbers(np.array(cards)))
 
     def parse_board(self, text: str) -> Board:
-        """One of `boards`, whose cards may come in any order within a round."""
+        """The board that `text` names, as a row of `boards`. Cards may come in any order within a round."""
         cards, given = self.parse(text), len(self.shown)
         if len(cards) not in self._lengths:
             lengths = " or ".join(map(str, sorted(set(self._lengths))))
@@ -97,11 +98,11 @@ class Deck:
         return (*self.shown, *self._dealt(np.array(cards, np.int64)).tolist())
 
     def stages(self, board: Sequence[int]) -> list[int]:
-        """The rounds that are played on a board. There are several where a round deals nothing."""
+        """The rounds that are played on `board`. There are several if a round deals no card."""
         return [stage for stage, length in enumerate(self._lengths) if length == len(board)]
 
     def length(self, stage: int) -> int:
-        """The cards on the board in round `stage`."""
+        """The number of cards on the board in round `stage`."""
         return self._lengths[stage]
 
     def draws(self, board: Board, stage: int) -> Ints:
@@ -134,7 +135,7 @@ class Deck:
         return free[..., self.hands[:, 0]] & free[..., self.hands[:, -1]]
 
     def possible(self, stage: int) -> NDArray[np.bool_]:
-        """Whether each hand can be held on each of `boards`: the shape of a class map."""
+        """Whether each hand can be held on each of `boards(stage)`: shape (boards, hands)."""
         return self.apart(self.boards(stage))
 
     def board_numbers(self, boards: Ints) -> Ints:
@@ -148,13 +149,13 @@ class Deck:
         return np.searchsorted(self._hand_keys, self._keys(np.sort(cards)))
 
     def relabellings(self) -> Ints:
-        """Every way to rename the suits that keeps `shown`: a map of cards each, the identity first."""
+        """The permutations of suits that leave `shown` as it is, as maps of cards. The identity is first."""
         renamed = np.array(list(itertools.permutations(range(self.suits))))
         ways = np.arange(len(self)) - self.suit + renamed[:, self.suit]
         return ways[np.isin(ways[:, list(self.shown)], self.shown).all(axis=1)]
 
     def renamed_hands(self, renamings: Ints) -> Ints:
-        """Maps of cards as maps of hands."""
+        """For each map of cards in `renamings`, the hand that each hand becomes."""
         return self.hand_numbers(renamings[..., self.hands])
 
     def _dealt(self, boards: Ints) -> Ints:
@@ -163,6 +164,7 @@ class Deck:
         return np.concatenate([np.sort(cards) for cards in rounds], axis=-1)
 
     def _keys(self, cards: Ints) -> Ints:
+        """One integer for each row of cards, which sorts as the rows do."""
         return cards @ len(self) ** np.arange(cards.shape[-1])[::-1]
 
     def _example(self, cards: Board) -> str:

@@ -35,7 +35,7 @@ def strengths(deck: Deck, board: Board | Ints, ranking: str) -> Ints:
 
 
 def _sets(ranks: Ints) -> Ints:
-    """Without straights and flushes: larger sets of a rank win, and then their ranks, largest set first."""
+    """The order of under five cards, with no straights or flushes: quads, trips, two pair, and so on."""
     copies = (ranks[:, :, None] == ranks[:, None, :]).sum(axis=2)
     ordered = np.sort(copies * BASE + ranks)[:, ::-1]
     return _number(np.column_stack(np.divmod(ordered, BASE)))
@@ -71,4 +71,5 @@ def _best_five(deck: Deck, boards: Ints) -> Ints:
 
 
 def _number(digits: Ints) -> Ints:
+    """Each row of `digits` as one number in base `BASE`."""
     return digits @ BASE ** np.arange(digits.shape[1])[::-1]

@@ -1,6 +1,8 @@
+import warnings
+
 import pytest
 
-from abstractions import InputError, load
+from abstractions import InputError, InputWarning, load
 
 MATRIX = [[1, -2.5, 3], [0, 5, -6]]
 NUMBERED, NAMED = (["1", "2"], ["1", "2", "3"]), (["up", "down"], ["a", "b", "c"])
@@ -56,6 +58,9 @@ def test_one_row_or_column_is_a_matrix(read, text, matrix):
         ("a,b\nc,d\n", "no numbers"),
         ("1,2\n3\n", "line 2: Expected 2 payoffs, as on line 1, but found 1"),
         ("1,x,3\n4,5,6\n", "line 1, column 2: Expected player 1's payoff.*'x'"),
+        ("1,2,x\n4,5,6\n", "line 1, column 3: Expected player 1's payoff.*'x'"),
+        ("1,2,n/a\n4,5,n/a\n", "line 1, column 3: Expected"),
+        ("1,2,3 pts\n4,5,6 pts\n", "line 1, column 3: Expected"),
         ("1,,3\n4,5,6\n", "line 1, column 2: .* an empty cell"),
         ("1,2\nx,4\n", "line 2, column 1: Expected"),
         ("a,b\n,2\n3,4\n", "line 2, column 1: .* an empty cell"),
@@ -104,6 +109,23 @@ def test_what_only_looks_like_labels_or_margins(read, text):
 )
 def test_a_point_marks_decimals_where_the_file_shows_it(read, text, last):
     assert read(text).table().tolist() == [[1, 2], [3, last]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [",a,b,c,note\nup,1,-2.5,3,checked\ndown,0,5,-6,\n", "a;b;c;\n1;-2,5;3;up\n0;5;-6;down\n"],
+)
+def test_a_last_column_of_words_is_left_out_with_a_warning(read, text):
+    with pytest.warns(InputWarning, match="Column [45] holds only words"):
+        game = read(text)
+    assert (game.table().tolist(), game.players[1].actions) == (MATRIX, NAMED[1])
+
+
+def test_a_forgotten_first_payoff_is_not_silent(read):
+    with pytest.warns(InputWarning, match="top left cell is empty"):
+        assert read(",4,-1,9\n2,1,-2.5,3\n7,0,5,-6\n").table().tolist() == MATRIX
+    with warnings.catch_warnings(action="error"):
+        read(",10,20,50\n2,1,-2.5,3\n1,0,5,-6\n")
 
 
 def test_the_size_limit_counts_entries(read):
