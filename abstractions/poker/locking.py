@@ -91,7 +91,7 @@ def _understood(rules: PokerRules, lock: Lock, live: Callable[[int, int], NDArra
     mix = np.zeros(len(where.decision.actions))
     for action, probability in lock.strategy:
         mix[where.action_number(action)] += probability
-    held = live(where.decision.player, where.stage) & lock.members(deck)
+    held = live(where.decision.player, where.stage) & lock.held(deck, deck.boards(where.stage))
     if lock.board is not None:
         board = deck.parse_board(lock.board)
         if len(board) != deck.length(where.stage):

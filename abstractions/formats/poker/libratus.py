@@ -21,8 +21,9 @@ def parse_libratus(text: str) -> Spot:
     sections = _sections(text)
     if missing := [key for key in KEYS if not sections.get(key)]:
         raise InputError(
-            f"It gives no {missing[0]}. {FORM} If it is another kind of game, give the file that kind's "
-            "suffix, such as .csv, .efg or .game."
+            f"It gives no {missing[0]}. {FORM} A .txt file may also be PioSOLVER's (#Board#, #Pot#, ...) or "
+            "TexasSolver's (set_board, set_pot, ...). If it is another kind of game, give the file that "
+            "kind's suffix, such as .csv, .efg or .game."
         )
     (stage,), (pot,) = (_numbers(sections, key, 1) for key in ("-round", "-pot"))
     reach = _numbers(sections, "-reach", 2 * HANDS)

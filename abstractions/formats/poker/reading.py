@@ -4,6 +4,8 @@ from pathlib import Path
 
 from abstractions.formats.poker.acpc import parse_acpc
 from abstractions.formats.poker.libratus import parse_libratus
+from abstractions.formats.poker.piosolver import is_piosolver, parse_piosolver
+from abstractions.formats.poker.texassolver import is_texassolver, parse_texassolver
 from abstractions.formats.poker.toml import parse_toml
 from abstractions.poker.rules.limit import Rules
 from abstractions.poker.rules.spot import Spot
@@ -15,7 +17,7 @@ MAX_LENGTH = 1_000_000  # characters; two ranges in full precision take 80,000
 
 
 def read_rules(path: FilePath) -> Rules | Spot:
-    """The game in a TOML file, an ACPC definition or a Libratus endgame."""
+    """The game in a TOML file, an ACPC definition, or a `.txt` file of PioSOLVER, TexasSolver or Libratus."""
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
@@ -24,7 +26,14 @@ def read_rules(path: FilePath) -> Rules | Spot:
     with place(path):
         if suffix == ".toml":
             return parse_toml(text, lambda name: _endgame(path.parent / name))
-        return parse_acpc(text) if suffix == ".game" else parse_libratus(text)
+        return parse_acpc(text) if suffix == ".game" else _spot(text)
+
+
+def _spot(text: str) -> Spot:
+    """The three formats that end in .txt are told apart by their keys."""
+    if is_piosolver(text):
+        return parse_piosolver(text)
+    return parse_texassolver(text) if is_texassolver(text) else parse_libratus(text)
 
 
 def _endgame(path: Path) -> Spot:

@@ -1,19 +1,22 @@
 """Play that is fixed in advance."""
 
+import itertools
 import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from abstractions.poker.cards.categories import CATEGORIES, classify, find_category
 from abstractions.poker.cards.deck import Deck
 from abstractions.poker.cards.ranges import parse_range
+from abstractions.support.arrays import Ints
 from abstractions.support.checks import is_list, is_number, quote, require_keys
-from abstractions.support.errors import InputError, place, require_type
+from abstractions.support.errors import InputError, place, require_type, unknown
 
 TOLERANCE = 1e-5  # on the sum of the probabilities, which lets 0.333333 stand for a third
 KEYS = ("history", "hands", "strategy", "board")
@@ -25,7 +28,7 @@ class Lock:
 
     Attributes:
         history: the actions that lead to the node, as one text or as a list.
-        hands: which hands of the player to act, in range notation. None is all of them.
+        hands: which hands of the player to act: ranges, categories such as `top pair`, or both. None is all.
         strategy: the probability of each action, such as `{"call": 0.5, "fold": "50%"}`. It is kept as pairs.
         board: the one board on which the lock holds. None is every board.
     """
@@ -47,17 +50,52 @@ class Lock:
         require_type("board", self.board, str | None, 'Give cards such as "2c4d7h9sJd".')
         object.__setattr__(self, "strategy", _mix(self.strategy))
 
-    def members(self, deck: Deck) -> NDArray[np.bool_]:
-        """Whether each of `deck.hands` is locked."""
-        if self.hands is None:
-            return np.ones(len(deck.hands), np.bool_)
-        weights = parse_range(self.hands, deck)
-        if not weights.any() or not np.isin(weights, (0, 1)).all():
-            raise InputError(
-                f"hands must name one or more hands, without weights, not {quote(self.hands)}. To lock every "
-                "hand, leave it out. To mix, give probabilities in strategy."
-            )
-        return weights > 0
+    def held(self, deck: Deck, boards: Ints) -> NDArray[np.bool_]:
+        """Whether each of `deck.hands` is locked on each of `boards`: shape (boards, hands)."""
+        held = np.full((len(boards), len(deck.hands)), self.hands is None)
+        parts = [] if self.hands is None else _parts(self.hands, deck)
+        if any(isinstance(part, str) for part in parts):
+            categories = classify(deck, boards)
+        for part in parts:
+            held = held | categories.members(part) if isinstance(part, str) else held & ~part.out | part.named
+        return held
+
+
+class _Named(NamedTuple):
+    """Whether each hand is named by some entries in range notation, or is left out by them, as in `AKo:0`."""
+
+    named: NDArray[np.bool_]
+    out: NDArray[np.bool_]
+
+
+def _parts(hands: str, deck: Deck) -> list[str | _Named]:
+    """The categories of a lock's `hands`, and the ranges between them, in order."""
+    parts: list[str | _Named] = []
+    entries = re.split(r"(?<=[,;\n])", hands)  # each keeps its separator
+    for name, run in itertools.groupby(entries, lambda entry: find_category(entry.strip(",;\n"))):
+        parts.append(name or _named("".join(run), deck))
+    if not any(isinstance(part, str) or part.named.any() for part in parts):
+        raise InputError(
+            f"hands must name one or more hands, not {quote(hands)}. To lock every hand, leave it out."
+        )
+    return parts
+
+
+def _named(text: str, deck: Deck) -> _Named:
+    try:
+        weights, others = parse_range(text, deck), parse_range(f"random {text}", deck)
+    except InputError:
+        for entry in re.split(r"[,;\n]", text):
+            words = re.findall("[a-z]{4,}", entry.lower())
+            if any(word != "random" and not re.fullmatch("[tjqka][shdc][tjqka].", word) for word in words):
+                raise unknown("hand category", entry.strip(), CATEGORIES) from None
+        raise
+    if not np.isin(weights, (0, 1)).all():
+        raise InputError(
+            f"hands must name hands without weights, not {quote(text)}. "
+            "To mix, give probabilities in strategy."
+        )
+    return _Named(weights > 0, others == 0)
 
 
 def checked_locks(locks: Any, deck: Deck) -> tuple[Lock, ...]:
@@ -71,7 +109,8 @@ def checked_locks(locks: Any, deck: Deck) -> tuple[Lock, ...]:
                 require_keys(lock, KEYS, ("history", "strategy"), "A lock")
                 lock = Lock(**lock)
             require_type("lock", lock, Lock, "Make one with Lock(history, hands, strategy).")
-            lock.members(deck)
+            if lock.hands is not None:
+                _parts(lock.hands, deck)
             deck.parse(lock.board or "")
         checked.append(lock)
     return tuple(checked)

@@ -1,11 +1,20 @@
 """`saddle info`."""
 
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 import abstractions
-from abstractions import Game, Rules, Spot
+from abstractions import Game, InputError, Rules, Spot
+from abstractions.formats.poker.writing import write_toml
 from abstractions.general.game import GeneralGame
 from abstractions.poker.game import PokerGame
+from abstractions.poker.rules.amounts import spelled
+from abstractions.poker.rules.rake import Rake
+from abstractions.support.files import check_writable
 from solver.cli.display import output
-from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit
+from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit, check_not_input
 
 
 def info(
@@ -13,9 +22,16 @@ def info(
     abstraction: Abstraction = "lossless",
     size_limit: SizeLimit = None,
     as_json: AsJson = False,
+    out: Annotated[
+        str | None, Option(metavar="FILE", help="Also write a poker game as FILE.toml, to keep or edit.")
+    ] = None,
 ) -> None:
     """Count a game's sizes and the memory that each method needs, without solving it."""
+    if out is not None:
+        _check_out(out, name)
     game = abstractions.load(name, abstraction, size_limit=size_limit)
+    if out is not None:
+        _convert(game, out)
     from solver.cli.display.betting import tree_lines, tree_sizes
     from solver.cli.display.general import pure_facts, pure_figures
     from solver.driver.choice import memory_by_method
@@ -41,6 +57,20 @@ def info(
         output.show("\n".join(["", *tree_lines(spot)]))
 
 
+def _check_out(out: str, name: str) -> None:
+    if Path(out).suffix.lower() != ".toml":
+        raise InputError(f"info writes a game as TOML, so --out must end in .toml, unlike {out[:200]}.")
+    check_writable(out)
+    check_not_input(out, name)
+
+
+def _convert(game: Game, out: str) -> None:
+    if not isinstance(game, PokerGame):
+        raise InputError("Only a poker game can be written as TOML. For this one, use saddle matrices.")
+    write_toml(game.rules, out)
+    output.say(f"Wrote {out}.")
+
+
 def _rule_facts(game: Game) -> list[output.Fact]:
     from solver.cli.display.general import source_facts
 
@@ -54,10 +84,13 @@ def _rule_facts(game: Game) -> list[output.Fact]:
 def _poker_facts(rules: Rules | Spot) -> list[output.Fact]:
     if isinstance(rules, Spot):
         combinations = "{:,} and {:,} combinations".format(*(sum(map(bool, each)) for each in rules.ranges))
+        edits = f"{len(rules.add_lines):,} added and {len(rules.remove_lines):,} removed"
         return [
             ("board", rules.board),
             ("ranges", combinations),
             ("betting", f"no limit; pot {rules.pot:,}; stack {rules.stack:,}"),
+            *[("lines", edits)] * bool(rules.add_lines or rules.remove_lines),
+            *([("rake", _rake(rules.rake))] if rules.rake else []),
         ]
     deck, bets = rules.deck, ", ".join(f"{bet:g}" for bet in rules.bets)
     blinds = "; blinds {:g} and {:g}".format(*rules.blinds) if any(rules.blinds) else ""
@@ -70,6 +103,10 @@ def _poker_facts(rules: Rules | Spot) -> list[output.Fact]:
         ("cards", f"{deck.hole_cards} in the hand; {board} to the board by round"),
         ("betting", f"ante {rules.ante:g}{blinds}; bets {bets}; cap {caps}{stacks}{first}"),
     ]
+
+
+def _rake(rake: Rake) -> str:
+    return f"{100 * rake.rate:g}% of the pot" + (f", up to {spelled(rake.cap)}" if rake.cap else "")
 
 
 def _size_facts(game: Game) -> list[output.Fact]:

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 from abstractions import load
@@ -33,3 +36,22 @@ def test_a_holdem_spot_shows_its_board_and_chips(saddle, tmp_path):
     (tmp_path / "spot.toml").write_text("\n".join(lines))
     shown = saddle("info spot.toml").out
     assert "2c4d7h9sJd" in shown and "pot 60; stack 30" in shown
+
+
+@pytest.mark.parametrize("name", ["piosolver.txt", "texassolver.txt", "river-locked.toml", "blinds.game"])
+@pytest.mark.filterwarnings("ignore:These commands say how")
+def test_a_game_is_converted_to_toml(saddle, tmp_path, name):
+    source = Path(__file__).parents[4] / "examples" / name
+    shutil.copy(source, tmp_path)
+    assert saddle(f"info {name} --json --out new.toml").json["sequences"] == list(load(source).sequences)
+    assert load(tmp_path / "new.toml").rules == load(source).rules
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [("leduc --out a.csv", "must end in .toml"), ("a.csv --out a.toml", "Only a poker game")],
+)
+def test_a_conversion_that_cannot_be_made_is_refused(saddle, tmp_path, arguments, message):
+    (tmp_path / "a.csv").write_text("1,0\n0,1\n")
+    assert message in saddle(f"info {arguments}").err
+    assert not (tmp_path / "a.toml").exists()
