@@ -47,4 +47,6 @@ def _text(path: Path) -> str:
         text: str = file.read(MAX_LENGTH + 1)
     if len(text) > MAX_LENGTH:
         raise InputError(f"{path} is too long for a poker game, which may have {MAX_LENGTH:,} characters.")
+    if not text.strip():
+        raise InputError(f"{path} is empty. Save the game in it, or give another file.")
     return "\n".join(text.splitlines())
