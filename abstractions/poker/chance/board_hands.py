@@ -12,27 +12,55 @@ from abstractions.poker.cards.ranking import strengths
 from abstractions.support.arrays import Floats, Ints
 
 
+def live_hands(rules: PokerRules, boards: Ints) -> NDArray[np.bool_]:
+    """Whether each player can hold each hand on each board: shape (boards, players, hands).
+
+    A hand cannot be held if it is outside the range, or shares a card with the board or with every hand
+    that the opponent has there.
+    """
+    deck = rules.deck
+    held = np.repeat(deck.apart(boards)[:, None], 2, axis=1)
+    if rules.weights is None:
+        return held
+    held &= np.array(rules.weights) > 0
+    opposing = held[:, ::-1]
+    if opposing.sum(axis=2).min() > 2 * len(deck):  # more hands than two cards can block
+        return held
+    cards = np.zeros((len(deck.hands), len(deck)), np.float32)
+    np.put_along_axis(cards, deck.hands, 1, axis=1)
+    blocked = opposing @ cards @ cards.T - (deck.hole_cards - 1) * opposing
+    return held & (blocked < opposing.sum(axis=2, keepdims=True))
+
+
 class BoardHands:
-    """Arrays have an entry for each hand of the deck.
+    """Both players' hands on one board. Arrays have an entry for each hand of the deck.
 
     Attributes:
-        levels: the hand's place in the order of the showdown. All 0 before the last round.
-        weights: by player, in proportion to how often it is dealt. They are 0 for a hand that the board, or
-            all of the opponent's range, makes impossible.
+        live: by player, whether the hand can be held. See `live_hands`.
     """
 
-    def __init__(self, rules: PokerRules, board: Board, showdown: bool) -> None:
-        deck = self.deck = rules.deck
-        self.showdown, apart = showdown, deck.apart(np.array(board, np.int64))
-        self.levels: Ints = np.zeros(len(apart), np.int64)
-        if showdown:
-            self.levels[apart] = np.unique(strengths(deck, board, rules.ranking)[apart], return_inverse=True)[
-                1
-            ]
-        self.weights: list[Floats] = [apart.astype(np.float64)] * 2
-        if rules.weights is not None:
-            held = [apart * (weights / weights.max()) for weights in rules.weights]
-            self.weights = [held[p] * (self.against(1 * (held[1 - p] > 0))[0] > 0) for p in (0, 1)]
+    def __init__(
+        self, rules: PokerRules, board: Board, showdown: bool, live: NDArray[np.bool_] | None = None
+    ) -> None:
+        self.deck, self.showdown, self._rules, self._board = rules.deck, showdown, rules, board
+        self.live = live_hands(rules, np.array([board], np.int64))[0] if live is None else live
+
+    @property
+    def weights(self) -> list[Floats]:
+        """By player, numbers up to 1 in proportion to how often the hand is dealt."""
+        if self._rules.weights is None:
+            return list(self.live.astype(np.float64))
+        return [live * (each / each.max()) for live, each in zip(self.live, self._rules.weights, strict=True)]
+
+    @cached_property
+    def levels(self) -> Ints:
+        """The hand's place in the order of the showdown, from the weakest. All 0 before the last round."""
+        levels = np.zeros(len(self.deck.hands), np.int16)
+        if self.showdown:
+            apart = self.deck.apart(np.array(self._board, np.int64))
+            strength = strengths(self.deck, self._board, self._rules.ranking)[apart]
+            levels[apart] = np.unique(strength, return_inverse=True)[1]
+        return levels
 
     def against(self, amounts: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """For each hand, the sum of `amounts` over those that it can meet, and the same signed by who wins.
@@ -54,12 +82,9 @@ class BoardHands:
 
     def outcomes(self, first: Ints, second: Ints) -> NDArray[np.int8]:
         """Over pairs of these hands: 1 where they can meet, and at a showdown also the sign of the result."""
-        meet = ((self._masks[first, None] & self._masks[second]) == 0).astype(np.int8)
+        masks = (1 << self.deck.hands).sum(axis=1)
+        meet = ((masks[first, None] & masks[second]) == 0).astype(np.int8)
         if not self.showdown:
             return meet[None]
-        levels = self.levels.astype(np.int16)
+        levels = self.levels
         return np.array([meet, meet * np.sign(levels[first, None] - levels[second]).astype(np.int8)])
-
-    @cached_property
-    def _masks(self) -> Ints:
-        return (1 << self.deck.hands).sum(axis=1)

@@ -6,6 +6,7 @@ A labelling has one integer for each hand, and `IMPOSSIBLE` for those that canno
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.support.arrays import Floats, Ints
@@ -21,6 +22,14 @@ def split(classes: Ints, *marks: Ints | Floats) -> Ints:
     labels = np.full(len(classes), IMPOSSIBLE)
     labels[possible] = np.argsort(np.argsort(firsts))[groups]
     return labels
+
+
+def orbits(live: NDArray[np.bool_], symmetries: Ints) -> tuple[Ints, Ints]:
+    """Both players' classes of the `live` hands that `symmetries`, which are maps of hands, exchange."""
+    first = symmetries.min(axis=0)
+    numbers = np.cumsum(live & (first == np.arange(len(first))), axis=1, dtype=np.int16)
+    labels = numbers.take(first, axis=1) * live - 1
+    return labels[0], labels[1]
 
 
 def count(classes: Ints) -> int:

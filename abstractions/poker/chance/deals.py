@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.cards.deck import Board
 from abstractions.poker.chance import classes
-from abstractions.poker.chance.board_hands import BoardHands
+from abstractions.poker.chance.board_hands import BoardHands, live_hands
 from abstractions.poker.chance.classes import IMPOSSIBLE
 from abstractions.support.arrays import Floats, Ints, starts
 
@@ -25,7 +25,7 @@ Amounts = Callable[[NDArray[Any]], NDArray[Any]]  # by pair of hands, from their
 
 
 class Face(NamedTuple):
-    """A board that stands for all those that a renaming of suits turns it into."""
+    """A canonical board: one that stands for all those that a renaming of suits turns it into."""
 
     board: Board
     parent: "Face | None"
@@ -72,6 +72,14 @@ class Deal:
             np.concatenate(earlier)[self._firsts(player)] if earlier else np.zeros(self.counts[player], int)
         )
 
+    def masses(self, player: int) -> Floats:
+        """Each class's weight in the range times the probability of its boards, before card removal."""
+        return sum(
+            face.probability
+            * np.bincount(face.classes[player] + 1, face.board_hands.weights[player], self.counts[player] + 1)
+            for face in self.faces
+        )[1:]
+
     def blocks(self) -> Floats:
         """W, the probability of each pair of classes, and at a showdown S, the same signed by who wins."""
         return self._summed(1 + self.showdown, lambda outcomes: outcomes)
@@ -114,9 +122,9 @@ class Deal:
         """Each face's probability, both players' classes on it, and the `amounts` summed by pair of those."""
         for face in self.faces:
             (rows, first, tops), (columns, second, lefts) = map(classes.gathered, face.classes)
-            board_hands = face.board_hands
-            pairs = amounts(board_hands.outcomes(first, second)) * board_hands.weights[1][second]
-            by_column = np.add.reduceat(pairs, lefts, axis=2) * board_hands.weights[0][first, None]
+            weights = face.board_hands.weights
+            pairs = amounts(face.board_hands.outcomes(first, second)) * weights[1][second]
+            by_column = np.add.reduceat(pairs, lefts, axis=2) * weights[0][first, None]
             yield face.probability, rows, columns, np.add.reduceat(by_column, tops, axis=1)
 
 
@@ -130,6 +138,8 @@ class DealTree:
     def __init__(self, rules: PokerRules, reduction: str, partition: Partition = ()) -> None:
         self._rules, self._reduction, self._partition = rules, reduction, partition
         deck = self._deck = rules.deck
+        # After a flop, recall of the turn leaves little to merge but suits, and looking takes seconds.
+        self._merges_showdowns = reduction == "lossless" and not is_flop(rules)
         renamings = deck.relabellings()[: 1 if reduction == "none" else None]
         self._symmetries = np.array([each for each in renamings if preserves(rules, partition, each)])
         self._hand_symmetries = deck.renamed_hands(self._symmetries)
@@ -162,11 +172,11 @@ class DealTree:
             [first[deal.parent] + deal.parent_classes(player) for deal in self.rounds[number]]
         )
 
-    def _fixing(self, board: Board) -> NDArray[np.bool_]:
-        """Which of the symmetries leave `board` as it is."""
-        numbers = (
-            self._deck.board_numbers(self._symmetries[:, board]) if board else np.zeros(len(self._symmetries))
-        )
+    def _fixing(self, boards: Ints) -> NDArray[np.bool_]:
+        """Whether each symmetry leaves each board as it is: shape (symmetries, boards)."""
+        if not boards.shape[1]:
+            return np.ones((len(self._symmetries), len(boards)), bool)
+        numbers = self._deck.board_numbers(self._symmetries[:, boards])
         return numbers == numbers[0]
 
     def _children(self, parent: Deal) -> list[Deal]:
@@ -182,44 +192,41 @@ class DealTree:
         deck, before = self._deck, parent.board if parent else ()
         draws = deck.draws(before, stage)
         boards = np.hstack([np.tile(np.array(before, np.int64), (len(draws), 1)), draws])
-        families = deck.board_numbers(self._symmetries[self._fixing(before)][:, boards]).min(axis=0)
+        symmetries = self._symmetries[self._fixing(boards[:1, : len(before)])[:, 0]]
+        families = deck.board_numbers(symmetries[:, boards]).min(axis=0)
         _, firsts, sizes = np.unique(families, return_index=True, return_counts=True)
         unseen = len(deck) - len(before) - 2 * deck.hole_cards
         ways = math.comb(unseen, draws.shape[1]) if parent else _first_deals(self._rules)
-        faces = []
-        for board, size in zip(map(tuple, boards[firsts].tolist()), sizes.tolist(), strict=True):
-            board_hands = BoardHands(self._rules, board, showdown=stage == self._rules.rounds - 1)
-            if board_hands.weights[0].any():
-                probability = (parent.probability if parent else 1) * size / ways
-                faces.append(
-                    Face(
-                        board,
-                        parent,
-                        probability,
-                        board_hands,
-                        self._classes(board, stage, parent, board_hands),
-                    )
-                )
+        boards, showdown, faces = boards[firsts], stage == self._rules.rounds - 1, []
+        each = boards.tolist(), sizes.tolist(), live_hands(self._rules, boards), self._fixing(boards).T
+        for cards, size, live, fixing in zip(*each, strict=True):
+            if live[0].any():
+                board, probability = tuple(cards), (parent.probability if parent else 1) * size / ways
+                hands = BoardHands(self._rules, board, showdown, live)
+                labels = self._classes(board, stage, parent, hands, fixing)
+                faces.append(Face(board, parent, probability, hands, labels))
         return faces
 
     def _classes(
-        self, board: Board, stage: int, parent: Face | None, board_hands: BoardHands
+        self, board: Board, stage: int, parent: Face | None, hands: BoardHands, fixing: NDArray[np.bool_]
     ) -> tuple[Ints, Ints]:
-        live = [np.where(weights > 0, 0, IMPOSSIBLE) for weights in board_hands.weights]
-        labels = [
-            [rounds[stage][self._deck.board_numbers(np.array(board, np.int64))]] for rounds in self._partition
-        ] or [[], []]
+        """Both players' classes on a board, which the symmetries `fixing` leave as it is."""
+        if self._reduction != BUCKETS and not (self._merges_showdowns and hands.showdown):
+            return classes.orbits(hands.live, self._hand_symmetries[fixing])
+        number = self._deck.board_numbers(np.array(board, np.int64))
+        labels = [[rounds[stage][number]] for rounds in self._partition] or [[], []]
         if self._reduction == BUCKETS:
             return labels[0][0], labels[1][0]
-        if (
-            self._reduction == "lossless" and board_hands.showdown
-        ):  # start from what recall and the partition force
-            first, second = (
-                classes.split(live[p], *labels[p], *([parent.classes[p]] if parent else [])) for p in (0, 1)
-            )
-            return classes.refine(first, second, board_hands)
-        orbits = self._hand_symmetries[self._fixing(board)].min(axis=0)
-        return classes.split(live[0], orbits), classes.split(live[1], orbits)
+        live = np.where(hands.live, 0, IMPOSSIBLE)
+        first, second = (  # what perfect recall and the partition keep apart
+            classes.split(live[p], *labels[p], *([parent.classes[p]] if parent else [])) for p in (0, 1)
+        )
+        return classes.refine(first, second, hands)
+
+
+def is_flop(rules: PokerRules) -> bool:
+    """Whether these are the rules of a hold'em spot that starts on the flop."""
+    return len(rules.deck.shown) == 3
 
 
 def _first_deals(rules: PokerRules) -> float:
@@ -230,15 +237,13 @@ def _first_deals(rules: PokerRules) -> float:
     if rules.weights is None:
         return boards * float(board_hands.weights[0] @ board_hands.against(board_hands.weights[1])[0])
     hands = np.arange(len(deck.hands))  # pair by pair, since a sweep would round small weights away
-    return float(board_hands.weights[0] @ board_hands.outcomes(hands, hands)[0] @ board_hands.weights[1])
+    first, second = board_hands.weights
+    return float(first @ board_hands.outcomes(hands, hands)[0] @ second)
 
 
 def possible(rules: PokerRules, player: int, stage: int) -> NDArray[np.bool_]:
     """Whether the player can hold each hand on each board of a round: the shape of a class map."""
-    if rules.weights is None:
-        return rules.deck.possible(stage)
-    boards = rules.deck.boards(stage).tolist()
-    return np.array([BoardHands(rules, board, showdown=False).weights[player] > 0 for board in boards])
+    return live_hands(rules, rules.deck.boards(stage))[:, player]
 
 
 def preserves(rules: PokerRules, partition: Partition, renaming: Ints) -> bool:
