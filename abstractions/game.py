@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -27,6 +27,7 @@ class Game(ABC):
         abstraction: its name, with every option spelled out.
         lossy: whether bounds in this game need not hold in the `real` one.
         locked: whether some play is fixed, so that best responses must keep to it.
+        raked: whether the house takes a share of the pot, so that the game is not zero-sum.
         regular: whether its tree is sure to be shallow and its payoffs of like size, as in poker.
         seconds: the time that making it took.
     """
@@ -35,13 +36,18 @@ class Game(ABC):
     abstraction: str = "none"
     lossy: bool = False
     locked: bool = False
+    raked: bool = False
     regular: bool = False
     seconds: float = 0.0
+    _of_rules: ClassVar[type["Game"]]
 
     def __new__(cls, *arguments: Any, **options: Any) -> "Game":
-        from abstractions.poker.game import PokerGame
+        return object.__new__(cls._of_rules if cls is Game else cls)
 
-        return object.__new__(PokerGame if cls is Game else cls)
+    def __init_subclass__(cls, of_rules: bool = False) -> None:
+        """The subclass that is `of_rules` is the one that `Game(rules)` makes."""
+        if of_rules:
+            Game._of_rules = cls
 
     def __repr__(self) -> str:
         return f"<Game {self.name}, {self.abstraction}: {self.sequences} sequences>"

@@ -14,6 +14,7 @@ from abstractions.poker.chance.deals import BUCKETS, Deal, DealTree, Partition, 
 from abstractions.poker.locking import Locking
 from abstractions.poker.payoff import BlockPayoff
 from abstractions.poker.rules.limit import Rules
+from abstractions.poker.sorted_hands import SortedHands, sorted_hands
 from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import InputError, require_type
 from abstractions.support.limits import require_size
@@ -22,10 +23,11 @@ from abstractions.treeplex import Treeplex
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+MOST_CANCELLED = 16  # all pairs of hands may weigh this many times those that can meet
 DEAL_PAIRS = 200  # finding the classes of a board costs as much as this many hands, however few it has
 
 
-class PokerGame(Game):
+class PokerGame(Game, of_rules=True):
     """The sequence form of a set of rules. Players are numbered 0 and 1.
 
     Making one only finds the hand classes, which is enough for its sizes. Everything that grows with the
@@ -50,6 +52,7 @@ class PokerGame(Game):
             _require_few_boards(rules, size_limit)
         self.rounds = betting_rounds(rules)
         self.locking, self.locked = Locking(rules), bool(rules.locks)
+        self.raked = rules.rake is not None
         self.abstraction, buckets = resolve(rules, abstraction)
         self.lossy = buckets is not None
         if buckets is None:
@@ -97,6 +100,13 @@ class PokerGame(Game):
         if self.abstraction in ("none", "suits"):
             return "Try --abstraction lossless, fewer ranks or a lower cap."
         return "Try fewer ranks or a lower cap."
+
+    @property
+    def mostly_blocked(self) -> bool:
+        """Whether most pairs of hands share a card, so that card removal by subtraction loses digits."""
+        face = self.deals.rounds[0][0].faces[0]
+        first, second = face.board_hands.weights
+        return bool(face.probability * first.sum() * second.sum() >= MOST_CANCELLED)
 
     def boards(self) -> Iterator[tuple[Round, Deal]]:
         """Every deal with its betting round, in the order of the blocks after the first."""
@@ -173,6 +183,11 @@ class PokerGame(Game):
     @cached_property
     def payoff(self) -> BlockPayoff:
         return sequence_form.payoff(self.deals, self.rounds)
+
+    @cached_property
+    def sorted_hands(self) -> list[SortedHands]:
+        """For each player, the payoff as lists of hands. The game must not be `lossy`."""
+        return sorted_hands(self.deals, self.rounds)
 
     def payoff_matrix(self) -> "csr_array":
         """A, with the chance probabilities multiplied in."""

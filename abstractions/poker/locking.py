@@ -65,11 +65,15 @@ class Locking:
         vector = np.full(offsets[-1], FREE)
         for (betting, deal), start, stop in zip(boards, offsets[1:], offsets[2:], strict=False):
             block = vector[start:stop].reshape(-1, deal.counts[player], betting.lines)
-            cards, hands = deal.examples(player)
-            numbers = self._rules.deck.board_numbers(cards)
-            for where, held, mix in self.of(player, deal.stage):
-                block[where.decision.slots, held[numbers, hands], where.line] = mix[:, None]
+            for where, held, mix in self.on_deal(player, deal):
+                block[where.decision.slots, held, where.line] = mix[:, None]
         return vector
+
+    def on_deal(self, player: int, deal: Deal) -> list[Fixed]:
+        """The player's locks in a deal's round, with `held` for each of the deal's classes."""
+        cards, hands = deal.examples(player)
+        numbers = self._rules.deck.board_numbers(cards)
+        return [lock._replace(held=lock.held[numbers, hands]) for lock in self.of(player, deal.stage)]
 
     def _labels(self, player: int, stage: int) -> Ints:
         """Situations share a label if they have the same mix, or none, at every node."""

@@ -55,7 +55,9 @@ def _fill(deal: Deal, player: int, examples: Records, hands: Records) -> None:
     examples["weight"] = deal.masses(player)[examples["row"]]
     examples["twin"] = np.maximum(face.classes[other][mine], 0)
     examples["twin_weight"] = (face.board_hands.deck.hole_cards - 1) * weights[mine]
-    hands["weight"] = weights[_list(face, other, np.flatnonzero(face.board_hands.live[other]), hands, NO_CARD)]
+    hands["weight"] = weights[
+        _list(face, other, np.flatnonzero(face.board_hands.live[other]), hands, NO_CARD)
+    ]
 
 
 def _list(face: Face, player: int, hands: Ints, rows: Records, no_card: int) -> Ints:

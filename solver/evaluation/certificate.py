@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, InitVar, dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from abstractions import Game, InputError
 from abstractions.support.arrays import Floats
 from solver.errors import InternalError
 from solver.problem import PLAYERS, Plans, Problem
+from solver.walk.engine import Engine, Pair
 
 RESOLUTION = 64 * sys.float_info.epsilon  # of the stakes: a smaller gap is lost in rounding
 LEEWAY = 1000  # resolutions by which two computations of one figure may differ; generous, as more is an error
@@ -39,41 +40,79 @@ class Certificate:
 
     Attributes:
         value: the expected payoff when the two strategies meet.
-        lower: what player 1's strategy guarantees.
-        upper: the most that player 2's strategy concedes.
+        lower: what player 1's strategy guarantees. None with rake, since such a game has no one value.
+        upper: the most that player 2's strategy concedes. None with rake.
+        gap: what the two players would gain together by best responses. Without rake it is `upper - lower`.
+        rake: what the house expects to take.
         ev: in a hold'em spot, the share of the pot that each player expects.
         locked: whether the bounds are of a game with locks, to which best responses keep.
     """
 
     value: float
-    lower: float
-    upper: float
+    lower: float | None
+    upper: float | None
     _: KW_ONLY
     judged: InitVar[Game | None] = None
+    gains: InitVar[float] = 0.0  # the gap, where there are no bounds
+    raked: InitVar[float] = 0.0
 
-    def __post_init__(self, judged: Game | None) -> None:
+    def __post_init__(self, judged: Game | None, gains: float, raked: float) -> None:
         pot = judged.dead_money if judged else None
         self.ev: tuple[float, float] | None
+        self.gap: float
+        self.rake: float
         self.locked: bool
         vars(self).update(
-            ev=None if pot is None else (pot / 2 + self.value, pot / 2 - self.value),
+            ev=None if pot is None else (pot / 2 + self.value, pot / 2 - self.value - raked),
+            gap=gains if self.lower is None or self.upper is None else self.upper - self.lower,
+            rake=raked,
             locked=judged is not None and judged.locked,
         )
-
-    @property
-    def gap(self) -> float:
-        return self.upper - self.lower
 
     @property
     def exploitability(self) -> float:
         return self.gap / 2
 
     def figures(self) -> dict[str, Any]:
-        extras = [name for name in ("ev", "locked") if getattr(self, name)]
+        extras = [name for name in ("ev", "rake", "locked") if getattr(self, name)]
         return {
             name: getattr(self, name)
             for name in ("value", "lower", "upper", "gap", "exploitability", *extras)
         }
+
+
+def require_ordered(game: Game, low_name: str, low: float, high_name: str, high: float) -> None:
+    """Fails unless `low` is at most `high`, apart from rounding. NaN fails too."""
+    if not low - high <= LEEWAY * resolution(game) + sys.float_info.min:
+        raise InternalError(
+            f"In {game.name} the {low_name}, {low:.12g}, exceeds the {high_name}, {high:.12g}, "
+            "which is impossible."
+        )
+
+
+def bracketed(game: Game, value: float, lower: float, upper: float) -> Certificate:
+    """The certificate of a zero-sum game. Bounds that miss the value only by rounding are widened to it."""
+    require_ordered(game, "lower bound", lower, "value", value)
+    require_ordered(game, "value", value, "upper bound", upper)
+    return Certificate(value, min(lower, value), max(upper, value), judged=game)
+
+
+def walk_certificate(engine: Engine, strategies: Pair, responses: Sequence[float] = ()) -> Certificate:
+    """The certificate of a poker strategy, by passes in doubles that hold no vector over all sequences.
+
+    `responses` is what each player's best response wins, if that is already known.
+    """
+    game = engine.game
+    responses = responses or [engine.best_response(player, strategies) for player in PLAYERS]
+    if not game.raked:
+        return bracketed(game, engine.payoff(0, strategies), -responses[1], responses[0])
+    payoffs = [engine.payoff(player, strategies) for player in PLAYERS]
+    for player in PLAYERS:
+        require_ordered(
+            game, f"payoff of player {player + 1}", payoffs[player], "best one", responses[player]
+        )
+    gains = max(sum(responses) - sum(payoffs), 0.0)
+    return Certificate(payoffs[0], None, None, judged=game, gains=gains, raked=max(-sum(payoffs), 0.0))
 
 
 class BestPlans:
@@ -132,15 +171,7 @@ class BestPlans:
                 self._best[player], self._trial[player] = self._trial[player], self._best[player]
             elif self._concedes[player] == math.inf:
                 raise InternalError(f"A best response to player {player + 1} has the value {concedes}.")
-        self._require_ordered("lower bound", self.lower, "upper bound", self.upper)
-
-    def _require_ordered(self, low_name: str, low: float, high_name: str, high: float) -> None:
-        """Fails unless `low` is at most `high`, apart from rounding. NaN fails too."""
-        if not low - high <= LEEWAY * resolution(self._problem.game) + sys.float_info.min:
-            raise InternalError(
-                f"In {self._problem.game.name} the {low_name}, {low:.12g}, exceeds the {high_name}, "
-                f"{high:.12g}, which is impossible."
-            )
+        require_ordered(problem.game, "lower bound", self.lower, "upper bound", self.upper)
 
     def _concession(self, player: int, weights: Floats) -> float:
         """Normalises `weights` into the trial plan, and returns what a best response wins against it."""
@@ -173,7 +204,4 @@ class BestPlans:
     def certificate(self) -> Certificate:
         x, y = self.plans
         value = self._problem.dot(0, x, self._problem.utility(0, y, self._utility[0]))
-        self._require_ordered("lower bound", self.lower, "value", value)
-        self._require_ordered("value", value, "upper bound", self.upper)
-        # Rounding may still leave the value just outside the bounds. They are then widened to include it.
-        return Certificate(value, min(self.lower, value), max(self.upper, value), judged=self._problem.game)
+        return bracketed(self._problem.game, value, self.lower, self.upper)

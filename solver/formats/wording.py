@@ -1,5 +1,6 @@
 """Certificates, winnings and durations in words, as both the command line and the web page show them."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # so that `saddle --help` does not wait for Numba
@@ -13,21 +14,21 @@ Fact = tuple[str, str]  # a name, and what to say about it
 
 def certificate_facts(certificate: "Certificate", units: "Units") -> list[Fact]:
     """The value, the bounds, the gap and the exploitability, as named lines of text."""
-    value, lower, upper = (
-        units.figure(payoff, fine=certificate.gap <= 1e-9 * units.scale)
-        for payoff in (certificate.value, certificate.lower, certificate.upper)
-    )
+    figure = partial(units.figure, fine=certificate.gap <= 1e-9 * units.scale)
+    if certificate.lower is None or certificate.upper is None:
+        bounds = [("rake", f"{certificate.rake:.6f}{units.name}. The gap is what both best responses gain")]
+    else:
+        bounds = [
+            ("lower", f"{figure(certificate.lower)} is what player 1's strategy guarantees"),
+            ("upper", f"{figure(certificate.upper)} is the most that player 2's concedes"),
+        ]
+    payoffs = certificate.value, -certificate.value - certificate.rake
     return [
-        ("value", f"{value}{units.name}{units.rate} for player 1"),
-        ("lower", f"{lower} is what player 1's strategy guarantees"),
-        ("upper", f"{upper} is the most that player 2's concedes"),
+        ("value", f"{figure(certificate.value)}{units.name}{units.rate} for player 1"),
+        *bounds,
         ("gap", units.amount(certificate.gap)),
         ("exploitability", units.amount(certificate.exploitability) + units.also(certificate.exploitability)),
-        *(
-            (f"ev, player {player}", units.ev(sign * certificate.value))
-            for player, sign in ((1, 1), (2, -1))
-            if units.pot
-        ),
+        *((f"ev, player {player + 1}", units.ev(payoffs[player])) for player in (0, 1) if units.pot),
         *[("locks", f"{LOCKED}: best responses keep to the locks")] * certificate.locked,
     ]
 

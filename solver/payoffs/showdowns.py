@@ -5,18 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from abstractions.poker.game import PokerGame
-from abstractions.poker.sorted_hands import sorted_hands
 from abstractions.support.arrays import Floats
 from solver.kernels.payoffs import showdown
 from solver.parallel.threads import ThreadPool
 from solver.payoffs.blocks import entry_bytes
 
-MOST_CANCELLED = 16  # all pairs of hands may weigh this many times those that can meet
-
 
 class ShowdownProducts:
     def __init__(self, game: PokerGame, pool: ThreadPool) -> None:
-        self._game, self._pool, self._sorted_hands = game, pool, sorted_hands(game.deals, game.rounds)
+        self._game, self._pool, self._sorted_hands = game, pool, game.sorted_hands
         self._schedule = pool.schedule(np.array([0, *_nanoseconds(game)]))
         pool.reserve(showdown.scratch_size(max(sum(deal.counts) for _, deal in game.boards())))
 
@@ -28,8 +25,7 @@ class ShowdownProducts:
         """
         if game.lossy or (game.rules.deck.hole_cards == 1 and len(game.rounds[-1].roots) == 1):
             return False
-        face = game.deals.rounds[0][0].faces[0]
-        return face.probability * np.prod(np.sum(face.board_hands.weights, axis=1)) < MOST_CANCELLED
+        return not game.mostly_blocked
 
     def multiply(self, products: Sequence[tuple[int, Floats, Floats]]) -> None:
         jobs = [

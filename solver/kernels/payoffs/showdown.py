@@ -31,7 +31,7 @@ def scratch_size(classes: int) -> int:
 
 
 @inline
-def _add_hand(by_card: Grid, reach: Lanes, hand: Any) -> Lanes:
+def add_hand(by_card: Grid, reach: Lanes, hand: Any) -> Lanes:
     amount = hand.weight * reach
     by_card[hand.card[0]] += amount
     by_card[hand.card[1]] += amount
@@ -50,19 +50,19 @@ def climb(by_card: Grid, reach: Grid, gain: Grid, whole: Lanes, examples: Any, h
     while first < len(examples):
         level, stop = examples[first].level, first
         while added < len(hands) and hands[added].level < level:
-            whole += _add_hand(by_card, reach[hands[added].row], hands[added])
+            whole += add_hand(by_card, reach[hands[added].row], hands[added])
             added += 1
         while stop < len(examples) and examples[stop].level == level:
             gain[examples[stop].row] = met_so_far(by_card, whole, examples[stop])
             stop += 1
         while added < len(hands) and hands[added].level == level:
-            whole += _add_hand(by_card, reach[hands[added].row], hands[added])
+            whole += add_hand(by_card, reach[hands[added].row], hands[added])
             added += 1
         for at in range(first, stop):
             gain[examples[at].row] += met_so_far(by_card, whole, examples[at])
         first = stop
     for at in range(added, len(hands)):
-        whole += _add_hand(by_card, reach[hands[at].row], hands[at])
+        whole += add_hand(by_card, reach[hands[at].row], hands[at])
     return whole
 
 

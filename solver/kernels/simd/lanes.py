@@ -16,8 +16,8 @@ from numba.core import cgutils, config
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
 
-_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-AVX512 = "+avx512f" in _FEATURES
+FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+AVX512 = "+avx512f" in FEATURES
 WIDTH = 8 if AVX512 else 4
 
 VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)

@@ -1,0 +1,1 @@
+"""The kernel that walks a poker game one subgame at a time. docs/engine.md explains it."""

@@ -1,0 +1,184 @@
+"""The passes over a group's decisions, with a hand class in each lane: reach down, and values up."""
+
+from typing import Any
+
+from solver.kernels.jit import inline, routine
+from solver.kernels.simd.vectors import (
+    LENGTH,
+    Vector,
+    View,
+    bounded,
+    dithered,
+    filled,
+    maximum,
+    prefetch,
+    view,
+    where,
+)
+from solver.kernels.walk.tables import BEST, NOWHERE, PREDICT, UPDATE, Numbers, Rule, Side, Weights
+
+TINY = 1e-290  # weights that sum to less count as none. In singles it is zero
+NOISE_STEP = 633  # odd, so that the noise of neighbouring vectors differs
+AHEAD = 2048
+
+
+@inline
+def _mixer(weight: View, actions: int, i: int) -> tuple[Vector, Vector]:
+    """(floor, scale) such that action a has probability `maximum(weight[a, i], floor) * scale`.
+
+    That is regret matching: in proportion to the positive weights, or even where there are none.
+    """
+    mass = maximum(weight[0, i], 0.0)
+    for a in range(1, actions):
+        mass += maximum(weight[a, i], 0.0)
+    usable = mass > TINY
+    return where(usable, filled(weight, 0.0), 1.0), 1.0 / where(usable, mass, actions)
+
+
+@inline
+def _mean(value: View, weight: View, actions: int, i: int) -> Vector:
+    """The expected value of a decision, when it mixes by `weight`."""
+    floor, scale = _mixer(weight, actions, i)
+    total = maximum(weight[0, i], floor) * value[0, i]
+    for a in range(1, actions):
+        total += maximum(weight[a, i], floor) * value[a, i]
+    return total * scale
+
+
+@inline
+def _stored(array: Numbers, start: int, strip: int, group: Any, width: int, like: Numbers) -> View:
+    """A decision's part of a board's weights: a row for each action, across the group's lines."""
+    return view(array, start + strip * width, group.all_lines * width, like)
+
+
+@inline
+def _split_reach(reach: View, above: View, weight: View, average: View, shape: Any, rule: Rule) -> None:
+    """The usual decision of `descend`: it has no lock and no tremble, and the reach goes into the average."""
+    actions, length = shape
+    for i in range(0, length, LENGTH):
+        floor, scale = _mixer(weight, actions, i)
+        scale *= above[0, i]
+        for a in range(actions):
+            prefetch(weight, AHEAD + i * actions + a * LENGTH)
+            prefetch(average, AHEAD + i * actions + a * LENGTH)
+            reach[a, i] = amount = maximum(weight[a, i], floor) * scale
+            _add_to_average(average, a, i, amount, rule)
+
+
+@inline
+def _add_to_average(average: View, a: int, i: int, reach: Vector, rule: Rule) -> None:
+    total = average[a, i] * rule.decay + reach * rule.share
+    average[a, i] = dithered(average, total, rule.noise + NOISE_STEP * i)
+
+
+@routine
+def descend(
+    strips: Numbers, board: Any, group: Any, side: Side, weights: Weights, rule: Rule, counts: bool
+) -> None:
+    """Fills the opponent's reach from that at the group's roots. If it `counts`, the average takes it in."""
+    player, averages = 1 - rule.player, counts and rule.share > 0
+    start, width = board.start[player], board.width[player]
+    length = group.lines * width
+    for row in range(group.first_decision[player], group.stop_decision[player]):
+        decision = side.decisions[row]
+        reach = view(strips, decision.first * width, length, strips)
+        above = view(strips, decision.parent * width, 0, strips)
+        weight = _stored(weights.theirs, start, decision.stored, group, width, strips)
+        average = _stored(weights.average, start, decision.stored, group, width, strips)
+        usual = decision.lock == NOWHERE and averages
+        if usual and decision.actions == 2:  # the compiler unrolls the two commonest cases
+            _split_reach(reach, above, weight, average, (2, length), rule)
+        elif usual and decision.actions == 3:
+            _split_reach(reach, above, weight, average, (3, length), rule)
+        else:
+            lock = _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips)
+            for i in range(0, length, LENGTH):
+                floor, scale = _mixer(weight, decision.actions, i)
+                for a in range(decision.actions):
+                    prefetch(weight, AHEAD + i * decision.actions + a * LENGTH)
+                    probability = maximum(weight[a, i], floor) * scale
+                    if decision.lock != NOWHERE:
+                        probability = where(lock[a, i] > -1.0, lock[a, i], probability)
+                    reach[a, i] = amount = above[0, i] * maximum(probability, rule.tremble)
+                    if averages:
+                        prefetch(average, AHEAD + i * decision.actions + a * LENGTH)
+                        _add_to_average(average, a, i, amount, rule)
+
+
+@inline
+def _update(value: View, above: View, weight: View, regret: View, shape: Any, rule: Rule) -> None:
+    """Adds each action's regret, and then discounts the sums."""
+    actions, length = shape
+    keep_positive, keep_negative = filled(value, rule.keep_positive), filled(value, rule.keep_negative)
+    for i in range(0, length, LENGTH):
+        mean = _mean(value, weight, actions, i)
+        for a in range(actions):
+            prefetch(regret, i * actions + a * LENGTH - AHEAD)
+            total = regret[a, i] + (value[a, i] - mean)
+            regret[a, i] = bounded(regret, total * where(total > 0.0, keep_positive, keep_negative))
+        above[0, i] += mean
+
+
+@inline
+def _predict(value: View, above: View, weight: View, regret: View, shape: Any) -> None:
+    """Sets the weights to the regrets plus those that the same utilities would add, given the play below."""
+    actions, length = shape
+    for i in range(0, length, LENGTH):
+        mean = _mean(value, weight, actions, i)
+        for a in range(actions):
+            weight[a, i] = bounded(weight, regret[a, i] + (value[a, i] - mean))
+        above[0, i] += _mean(value, weight, actions, i)
+
+
+@inline
+def _choose(value: View, above: View, shape: Any) -> None:
+    actions, length = shape
+    for i in range(0, length, LENGTH):
+        best = value[0, i]
+        for a in range(1, actions):
+            best = maximum(best, value[a, i])
+        above[0, i] += best
+
+
+@inline
+def _level(value: View, lock: View, shape: Any) -> None:
+    """Gives all actions of a locked class the value of its mix. Then any choice among them is as good."""
+    actions, length = shape
+    for i in range(0, length, LENGTH):
+        mean = _mean(value, lock, actions, i)
+        for a in range(actions):
+            value[a, i] = where(lock[a, i] > -1.0, mean, value[a, i])
+
+
+@routine
+def ascend(strips: Numbers, board: Any, group: Any, side: Side, weights: Weights, rule: Rule) -> None:
+    """Turns what the player's actions win at once into counterfactual values, from the last decision up."""
+    player = rule.player
+    start, width = board.start[player], board.width[player]
+    length = group.lines * width
+    for row in range(group.stop_decision[player] - 1, group.first_decision[player] - 1, -1):
+        decision = side.decisions[row]
+        value = view(strips, decision.first * width, length, strips)
+        above = view(strips, decision.parent * width, 0, strips)
+        weight = _stored(weights.mine, start, decision.stored, group, width, strips)
+        regret = _stored(weights.regrets, start, decision.stored, group, width, strips)
+        shape = decision.actions, length
+        if decision.lock != NOWHERE:
+            _level(
+                value,
+                _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips),
+                shape,
+            )
+        if rule.mode == UPDATE and decision.actions == 2:
+            _update(value, above, weight, regret, (2, length), rule)
+        elif rule.mode == UPDATE and decision.actions == 3:
+            _update(value, above, weight, regret, (3, length), rule)
+        elif rule.mode == UPDATE:
+            _update(value, above, weight, regret, shape, rule)
+        elif rule.mode == PREDICT:
+            _predict(value, above, weight, regret, shape)
+        elif rule.mode == BEST:
+            _choose(value, above, shape)
+        else:
+            for i in range(0, length, LENGTH):
+                above[0, i] += _mean(value, weight, decision.actions, i)

@@ -1,0 +1,66 @@
+"""The order in which a pass visits the boards, and how they are shared out among threads."""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from abstractions.support.arrays import Floats, Ints, Records, starts
+from solver.kernels.walk.tables import COLLECT, DESCEND, EVALUATE, STEP
+from solver.walk.layout import Layout
+from solver.walk.tables import port_pitches
+
+# A round's boards are cut into about so many runs, each of which adds up its own values. The cuts do not
+# depend on the number of threads, and so neither does any result.
+RUNS = 96
+SMALLEST_RUN = 20_000  # nanoseconds
+
+
+class Steps(NamedTuple):
+    """The steps `levels[k]:levels[k+1]` do not depend on one another.
+
+    Attributes:
+        costs: in nanoseconds.
+        descent: the levels that only push reach down. The next two do the last round, and collect its values.
+        sums: the numbers that the runs of one round leave.
+    """
+
+    table: Records
+    costs: Floats
+    levels: Ints
+    descent: int
+    sums: int
+
+
+def board_costs(layout: Layout) -> Floats:
+    """About how many nanoseconds one player's pass spends on each board."""
+    ends = [betting.lines * (len(betting.leaves) + len(betting.exits)) for betting in layout.game.rounds]
+    return 0.8 * np.array([*ends, 0])[layout.stages] * (layout.widths.sum(axis=1) + 20)
+
+
+def steps_of(layout: Layout) -> Steps:
+    costs, last = board_costs(layout), len(layout.game.rounds) - 1
+    sizes = (layout.classes.max(axis=1) * port_pitches(layout)).tolist()
+    levels = [
+        [((DESCEND, board, board + 1, 0, 0), costs[board] / 2) for board in layout.boards_of(stage)]
+        for stage in range(last)
+    ]
+    most = 0
+    for stage in range(last, -1, -1):
+        parents, boards = layout.boards_of(stage - 1), layout.boards_of(stage)
+        edges = boards.start + np.searchsorted(
+            layout.parents[boards.start : boards.stop], [*parents, parents.stop]
+        )
+        runs, collections, used = [], [], 0
+        for parent, (first, stop) in zip(parents, itertools.pairwise(edges.tolist()), strict=True):
+            count = int(
+                min(-(-RUNS // len(parents)), 1 + costs[first:stop].sum() // SMALLEST_RUN, stop - first)
+            )
+            collections.append(((COLLECT, parent, parent + 1, used, count), count * sizes[parent] / 4))
+            for begin, end in itertools.pairwise(np.linspace(first, stop, count + 1).round().astype(int)):
+                runs.append(((EVALUATE, begin, end, used, 0), costs[begin:end].sum()))
+                used += sizes[parent]
+        levels += [runs, collections]
+        most = max(most, used)
+    rows, spent = zip(*itertools.chain(*levels), strict=True)
+    return Steps(np.array(list(rows), STEP), np.array(spent), starts(list(map(len, levels))), last, most)
