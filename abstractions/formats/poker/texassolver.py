@@ -42,8 +42,8 @@ def parse_texassolver(text: str) -> Spot:
     """The spot of a command file, with the tree that TexasSolver builds from it."""
     settings, sizes = _commands(text)
     spot = _unsized_spot(settings)
-    # The console program measures the threshold against the stack. The window, which alone writes
-    # set_raise_limit, adds half of the pot to that.
+    # The console program measures the threshold against the stack. The windowed one, which alone
+    # writes set_raise_limit, adds half of the pot to that.
     half_pot, windowed = exact(spot.pot) / 2, "set_raise_limit" in settings
     most = settings.number("set_allin_threshold", THRESHOLD) * (exact(spot.stack) + half_pot * windowed)
     cap = max(settings["set_raise_limit"].whole_number() if windowed else RAISE_LIMIT, 1)
@@ -56,7 +56,7 @@ def parse_texassolver(text: str) -> Spot:
         force_all_in=force_all_in(spot, most - half_pot),
     )
     warn_of_solving_commands("TexasSolver", (name for name in settings if name in SOLVING_COMMANDS))
-    return fitted([spot], _Rule(sizes, spot.rounds, cap, most, exact(spot.chip or 1)).totals)
+    return fitted([spot], _Rule(sizes, spot.rounds, cap, most, exact(spot.chip or 1), windowed).totals)
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ class _Rule:
     cap: int
     most: Fraction  # a player's chips in the pot, beyond which a size becomes all-in
     chip: Fraction
+    windowed: bool  # whether the file is from the windowed program, which leaves out short raises
 
     def totals(self, node: Node) -> list[Chips]:
         state = node.state
@@ -82,8 +83,14 @@ class _Rule:
             total = high + math.floor(float(percent) / 100 * pot + 0.5) // self.chip
             commits = (Fraction(state.pot) / 2 + total) * self.chip > self.most
             totals.append(state.stack if commits else min(total, state.stack))
-        # Less than a full raise is left out, even if it is all-in.
-        return [total for total in totals if total > high and total - high >= high - low]
+        short = {total for total in totals if high < total < 2 * high - low}  # of a full raise
+        if not self.windowed and (illegal := short - {state.stack}):
+            raise InputError(
+                f"set_bet_sizes {','.join(cell)},raise: after {', '.join(node.line)!r} TexasSolver raises to "
+                f"{spelled(min(illegal) * self.chip)}, which is less than a legal raise. Saddle cannot "
+                "honour that. Use a larger size: 50 or more is always legal."
+            )
+        return [total for total in totals if total > high and not (self.windowed and total in short)]
 
 
 def _commands(text: str) -> tuple[Settings, Percentages]:

@@ -47,8 +47,10 @@ def test_a_file_as_editors_save_it(tmp_path):
         ("set_bet_sizes oop,turn,bet,250,252\nset_raise_limit 3", "", "check, bet 125, all-in"),
         ("set_bet_sizes oop,turn,bet,220\nset_allin_threshold 1.0", "", "check, bet 110"),
         ("set_raise_limit 2", "bet 25, raise 85", "fold, call"),
-        ("set_bet_sizes ip,turn,raise,10", "bet 25", "fold, call, all-in"),  # not a full raise
-        ("set_bet_sizes oop,turn,bet,210", "bet 105", "fold, call"),  # nor is this all-in
+        ("set_bet_sizes oop,turn,bet,210", "bet 105", "fold, call, all-in"),
+        # The windowed program leaves out what is not a full raise.
+        ("set_bet_sizes ip,turn,raise,10\nset_raise_limit 4", "bet 25", "fold, call, all-in"),
+        ("set_bet_sizes oop,turn,bet,210\nset_raise_limit 4", "bet 105", "fold, call"),
     ],
 )
 def test_the_tree_follows_texassolvers_rules(more, history, offered):
@@ -71,6 +73,7 @@ def test_commands_about_solving_are_named():
     ("text", "message"),
     [
         (TURN + "set_rake 5", "Line 12: Unknown TexasSolver command 'set_rake'"),
+        (TURN + "set_bet_sizes ip,turn,raise,10", "ip,turn,raise: after 'bet 25' TexasSolver raises to 35"),
         (TURN + "set_pot 60", "already given in line 1"),
         (TURN + "build_tree\nset_board 2c,3c,4c", "set_board: it comes after build_tree"),
         (TURN + "set_bet_sizes btn,turn,bet,50", "Unknown player 'btn'"),
