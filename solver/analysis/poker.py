@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from abstractions import InputError
+from abstractions import InputError, Spot
+from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.histories import Place
+from abstractions.poker.cards.categories import classify
 from abstractions.poker.cards.deck import Board
 from abstractions.poker.chance.classes import IMPOSSIBLE
-from abstractions.support.arrays import Floats
+from abstractions.support.arrays import Floats, Ints
 from abstractions.support.checks import is_list
 from abstractions.support.errors import require_type
 from solver.analysis.figures import VECTORS, Figures
@@ -37,6 +39,8 @@ class Node:
         locked: whether a lock fixes the hand's play here.
         equity: wins and half of the ties against the opponent's range here, over all runouts.
         frequency, action_ev: with a column for each action.
+        category, draws: each hand's made category, such as "top pair", and its draws, such as
+            ("flush draw", "overcards"). Both are None unless the game is a hold'em spot.
     """
 
     player: int
@@ -54,6 +58,8 @@ class Node:
     ev: Floats = field(repr=False)
     frequency: Floats = field(repr=False)
     action_ev: Floats = field(repr=False)
+    category: tuple[str, ...] | None = field(default=None, repr=False)
+    draws: tuple[tuple[str, ...], ...] | None = field(default=None, repr=False)
 
 
 class Analysis:
@@ -80,6 +86,7 @@ class Analysis:
         weight = np.ones(len(hands)) if rules.weights is None else rules.weights[player][hands]
         share = sheet.presence[0, columns] * (weight / np.bincount(columns, weight)[columns])
         share = share if share.any() else weight
+        category, draws = category_names(rules, cards, hands) or (None, None)
         return Node(
             player,
             place.history,
@@ -96,6 +103,8 @@ class Analysis:
             ev=sheet.ev[0, columns],
             frequency=sheet.frequency.T[columns],
             action_ev=sheet.action_ev.T[columns],
+            category=category,
+            draws=draws,
         )
 
 
@@ -109,6 +118,19 @@ def analyse(strategy: Strategy, *, threads: int | None = None) -> Analysis:
         certificate = bounds.certify(problem, strategy)
     del problem
     return Analysis(strategy, certificate, Figures(strategy, game))
+
+
+def category_names(
+    rules: PokerRules, board: Board, hands: Ints
+) -> tuple[tuple[str, ...], tuple[tuple[str, ...], ...]] | None:
+    """The made category and the draws of each of `hands`. None unless the rules are of a hold'em spot."""
+    if not isinstance(rules, Spot):
+        return None
+    found = classify(rules.deck, board)
+    codes = found.made[hands].astype(np.int64) * 256 + found.draws[hands]
+    _, firsts, kinds = np.unique(codes, return_index=True, return_inverse=True)
+    names = [tuple(found.names(hand)) for hand in hands[firsts].tolist()]
+    return tuple(names[kind][0] for kind in kinds.tolist()), tuple(names[kind][1:] for kind in kinds.tolist())
 
 
 def _board(place: Place, text: str | None) -> Board:

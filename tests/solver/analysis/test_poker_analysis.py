@@ -178,6 +178,21 @@ def test_the_locked_hands_are_marked_on_the_board_and_at_the_node_of_their_lock(
     assert len(locked("check,check/", "2c4d7h9sJd")) == 7
 
 
+def test_a_spot_names_each_hands_category_and_draws():
+    spot = replace(SPOT, board="Qs9h5h2c", ranges=["AhKh,QdJd,9s9d,8c7c", "KK"])
+    analysis = solver.analyse(solver.Strategy.uniform(Game(spot)))
+    turn, river = analysis.node(), analysis.node("check,check/", "Qs9h5h2c6h")
+    assert dict(zip(turn.hands, zip(turn.category, turn.draws, strict=True), strict=True)) == {
+        "AhKh": ("ace high", ("nut flush draw", "flush draw", "overcards")),
+        "QdJd": ("top pair", ()),
+        "9s9d": ("set", ()),
+        "8c7c": ("air", ("gutshot",)),
+    }
+    assert set(river.category) == {"flush", "top pair", "set", "straight"} and not any(river.draws)
+    limit = solver.analyse(solver.Strategy.uniform(load("kuhn"))).node()
+    assert limit.category is limit.draws is None
+
+
 def test_a_long_run_of_mistakes_stays_finite():
     game = load("kuhn:cap=60")
     passive = [[not label.endswith(":r") for label in game.sequence_labels(player)] for player in (0, 1)]
