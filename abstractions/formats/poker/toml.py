@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields
 from typing import Any
 
-from abstractions.catalogue import CUSTOM, HOLDEM, KINDS, SHORT_DECK
+from abstractions.formats.poker.as_json import CUSTOM, HOLDEM, KINDS
 from abstractions.formats.poker.libratus import with_big_blind
-from abstractions.poker.rules.limit import TWO_PLAYERS, Rules
+from abstractions.poker.rules.limit import SHORT_DECK, TWO_PLAYERS, Rules
 from abstractions.poker.rules.spot import Spot
 from abstractions.support.checks import quote, require_keys
 from abstractions.support.errors import InputError, unknown

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from abstractions.catalogue import rules_to_json
+from abstractions.formats.poker.as_json import rules_to_json
 from abstractions.formats.poker.reading import MAX_LENGTH
 from abstractions.poker.cards.deck import RANKS, Deck
 from abstractions.poker.rules.limit import Rules

@@ -14,6 +14,7 @@ MAX_ROUNDS = 10
 MAX_CAP = 255
 MAX_BOARD = 10
 AUTO = "auto"
+SHORT_DECK = "For a short deck, set ranks and suits: ranks=9 keeps the cards from the six to the ace."
 TWO_PLAYERS = "Saddle solves games of two players, and more are out of scope"
 
 
