@@ -11,8 +11,8 @@ from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats, Ints
 from solver.evaluation.certificate import RESOLUTION
 from solver.evaluation.seat import SeatVectors
-from solver.strategy.poker.behaviour import by_class, normalised
-from solver.strategy.strategy import PokerStrategy
+from solver.strategy.poker.by_class import by_class, normalised
+from solver.strategy.strategy import PokerStrategy, TableStrategy
 
 
 class Gain(NamedTuple):
@@ -43,7 +43,7 @@ def respond(
         ]
         behaviour.append([each.best_play() for each in rounds])
         gains += [gain for each in rounds for gain in each.gains(top)]
-    return PokerStrategy(strategy.name, strategy.rules, classes, behaviour), gains
+    return TableStrategy(strategy.name, strategy.rules, classes, behaviour), gains
 
 
 @dataclass(frozen=True)

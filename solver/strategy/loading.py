@@ -9,12 +9,12 @@ from solver.strategy import saddle_file
 from solver.strategy.archive import Archive
 from solver.strategy.general import tables as general
 from solver.strategy.poker import tables as poker
-from solver.strategy.strategy import GeneralStrategy, PokerStrategy, Strategy
+from solver.strategy.strategy import GeneralStrategy, Strategy, TableStrategy
 
 # By the kind of game that the header names.
 READERS: dict[str, Callable[[Archive, dict[str, Any]], Strategy]] = {
-    "limit": partial(poker.read, PokerStrategy),
-    "holdem": partial(poker.read, PokerStrategy),
+    "limit": partial(poker.read, TableStrategy),
+    "holdem": partial(poker.read, TableStrategy),
     "general": partial(general.read, GeneralStrategy),
 }
 

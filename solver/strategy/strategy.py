@@ -15,6 +15,8 @@ import numpy as np
 from abstractions import Game, InputError
 from abstractions.game import require_game
 from abstractions.general.game import GeneralGame
+from abstractions.poker.chance.deals import is_flop
+from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats
 from abstractions.support.errors import require_type
 from solver.strategy import saddle_file
@@ -22,6 +24,10 @@ from solver.strategy.general import tables as general_tables
 from solver.strategy.general.behaviour import GeneralBehaviour, no_source_matrix
 from solver.strategy.poker import tables as poker_tables
 from solver.strategy.poker.behaviour import PokerBehaviour
+from solver.strategy.poker.by_class import TableBehaviour
+from solver.strategy.poker.packed import PackedBehaviour
+from solver.walk.engine import Pair
+from solver.walk.layout import Layout
 
 Kind = Literal["poker", "general"]
 
@@ -46,13 +52,19 @@ class Strategy(ABC):
         Negative weights, which other solvers leave by rounding, count as zero.
         """
         require_game(game)
-        strategy: Strategy = _CLASSES[kind_of(game)].of(game, _checked(game, weights))
+        vectors = _checked(game, weights)
+        if isinstance(game, PokerGame) and _too_large_for_tables(game):
+            return PackedStrategy.of(game, vectors)
+        strategy: Strategy = _CLASSES[kind_of(game)].of(game, vectors)
         return strategy
 
     @staticmethod
     def uniform(game: Game) -> "Strategy":
         """The strategy that takes every action equally often."""
         require_game(game)
+        if isinstance(game, PokerGame) and _too_large_for_tables(game):
+            layout = Layout(game)
+            return PackedStrategy(layout, layout.zeros(np.float16))
         return Strategy.from_weights(game, [np.ones(size) for size in game.sequences])
 
     def weights(self, game: Game, player: int) -> Floats:
@@ -127,8 +139,24 @@ class PokerStrategy(PokerBehaviour, Strategy):
 
     kind = "poker"
 
+    @abstractmethod
+    def game(self) -> PokerGame:
+        """An exact form of the game on whose classes this strategy is constant."""
+
+
+class TableStrategy(TableBehaviour, PokerStrategy):
+    """A poker strategy that is small enough to be held as probabilities in doubles."""
+
     def file_body(self) -> saddle_file.FileBody:
         return poker_tables.file_body(self)
+
+
+class PackedStrategy(PackedBehaviour, PokerStrategy):
+    """A poker strategy that stays in the arrays, and at the precision, of its solve."""
+
+    def file_body(self) -> saddle_file.FileBody:
+        tables = TableBehaviour(self.name, self.rules, self.classes, self.behaviour)
+        return poker_tables.file_body(tables)
 
 
 class GeneralStrategy(GeneralBehaviour, Strategy):
@@ -140,7 +168,19 @@ class GeneralStrategy(GeneralBehaviour, Strategy):
         return general_tables.file_body(self)
 
 
-_CLASSES: dict[Kind, Any] = {"poker": PokerStrategy, "general": GeneralStrategy}
+_CLASSES: dict[Kind, Any] = {"poker": TableStrategy, "general": GeneralStrategy}
+
+
+def strategy_of_weights(layout: Layout, weights: Pair) -> Strategy:
+    """The strategy that the engine's weights stand for. A `PackedStrategy` keeps them, without a copy."""
+    game = layout.game
+    if _too_large_for_tables(game) or (weights[0].dtype != np.float64 and not game.lossy):
+        return PackedStrategy(layout, weights)
+    return TableStrategy.of(game, [layout.unpack(weights[player], player) for player in (0, 1)])
+
+
+def _too_large_for_tables(game: PokerGame) -> bool:
+    return is_flop(game.rules) and not game.lossy
 
 
 def kind_of(subject: Game | Strategy) -> Kind:

@@ -16,7 +16,7 @@ from solver.formats.poker.assembly import Assembly
 from solver.formats.poker.cells import CellParser
 from solver.formats.poker.entries import CheckedRows
 from solver.formats.poker.rows import HandCells, Rows
-from solver.strategy.strategy import PokerStrategy, kind_of
+from solver.strategy.strategy import PokerStrategy, TableStrategy, kind_of
 
 NamedGame = tuple[str, str, PokerRules]  # who names it (as in "the base is"), its name and its rules
 
@@ -101,4 +101,4 @@ def _assemble(rows: Rows, name: str, rules: PokerRules, base: PokerStrategy | No
         parts[patch.group.player][patch.stage].add(patch)
     tables = [[part.finish(entries.rounding if entries else 0) for part in rounds] for rounds in parts]
     classes = [[labels for labels, _ in rounds] for rounds in tables]
-    return PokerStrategy(name, rules, classes, [[behaviour for _, behaviour in rounds] for rounds in tables])
+    return TableStrategy(name, rules, classes, [[behaviour for _, behaviour in rounds] for rounds in tables])

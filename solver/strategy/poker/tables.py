@@ -16,14 +16,14 @@ from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import describe, place
 from solver.strategy.archive import HEADER, Archive
 from solver.strategy.documents import field
-from solver.strategy.poker.behaviour import PokerBehaviour
+from solver.strategy.poker.by_class import TableBehaviour
 from solver.strategy.probabilities import TOLERANCE
 from solver.strategy.saddle_file import FileBody
 
-T = TypeVar("T", bound=PokerBehaviour)
+T = TypeVar("T", bound=TableBehaviour)
 
 
-def file_body(strategy: PokerBehaviour) -> FileBody:
+def file_body(strategy: TableBehaviour) -> FileBody:
     """The rules, and for each player and round a class map and a behaviour table with their labels."""
     tables = []
     arrays: dict[str, Ints | Floats] = {}

@@ -11,7 +11,7 @@ from abstractions.poker.chance import classes
 from abstractions.poker.chance.deals import REDUCTIONS
 from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
-from solver.strategy.strategy import PokerStrategy
+from solver.strategy.strategy import TableStrategy
 from tests import naive
 from tests.generators import random_strategy, seeds, small_rules
 
@@ -63,7 +63,7 @@ def test_a_strategy_that_singles_out_a_hand_has_its_true_bounds(rules, data, see
 def test_a_strategy_may_give_the_players_unequal_classes(rules, reductions, seed):
     first, second = (random_strategy(Game(rules, reduction), seed) for reduction in reductions[:2])
     halves = (first.classes[0], second.classes[1]), (first.behaviour[0], second.behaviour[1])
-    assert_true_bounds(PokerStrategy("mixed", rules, *halves))
+    assert_true_bounds(TableStrategy("mixed", rules, *halves))
 
 
 @pytest.mark.parametrize("player", [0, 1])
