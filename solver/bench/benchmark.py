@@ -4,51 +4,57 @@ from dataclasses import replace
 from pathlib import Path
 
 from abstractions import InputError
-from solver.bench.entrants import entrant
 from solver.bench.environment import environment
-from solver.bench.ledger import FILE, Ledger
 from solver.bench.peers.base import Peer
 from solver.bench.plan import Plan
+from solver.bench.results import FILE, Results
+from solver.bench.running.outside import run_program
 from solver.bench.running.supervisor import supervise
-from solver.bench.runs import Row, Run
+from solver.bench.runs import Measurement, RunSpec
+from solver.bench.solvers import named_solver
 from solver.bench.suites import games
 
-LEAST_SECONDS = 1.0  # that a run with a margin gets
+LEAST_SECONDS = 1.0  # the shortest time limit that a `margin` can set
 
 
 class Benchmark:
+    """The results in a folder, and the runs of a plan that are still `pending`."""
+
     def __init__(self, plan: Plan, folder: Path, fresh: bool = False) -> None:
         make_folder(folder)
-        self._arguments = plan.suite.arguments
+        self._arguments, self._programs = plan.suite.arguments, plan.suite.programs
         suite, here, resuming = plan.suite, environment(), (folder / FILE).exists() and not fresh
-        self.folder, self.ledger = folder, Ledger.load(folder) if resuming else Ledger(suite.name, here)
-        self.ledger.require_same_settings(suite.name, suite.runs)
+        self.folder, self.results = folder, Results.load(folder) if resuming else Results(suite.name, here)
+        self.results.require_same_settings(suite.name, suite.runs)
         self.pending = [run for run in suite.runs if self._is_due(run)]
         if self.pending:
-            self.ledger.adopt(here)
-        self.ledger.rows += plan.recorded
-        self.ledger.save(folder)
+            self.results.adopt(here)
+        self.results.measurements += plan.recorded
+        self.results.save(folder)
 
-    def make(self, run: Run) -> Row:
-        """Makes one run, and saves its row."""
+    def make(self, run: RunSpec) -> Measurement:
+        """Makes one run, and saves its measurement."""
         given = replace(run, game=self._loaded_as(run), time_limit=self._time_limit(run))
-        row = replace(supervise(given), run=run)
-        self.ledger.record(row)
-        self.ledger.save(self.folder)
-        return row
+        if run.outside and (spot := games.find_spot(given.game)):
+            measurement = replace(run_program(self._programs[run.name], spot, given), run=run)
+        else:
+            measurement = replace(supervise(given), run=run)
+        self.results.record(measurement)
+        self.results.save(self.folder)
+        return measurement
 
-    def _is_due(self, run: Run) -> bool:
+    def _is_due(self, run: RunSpec) -> bool:
         """A run is made once, unless its peer was missing and has been installed since."""
-        row, who = self.ledger.find(run.game, run.method), entrant(run)
-        if row and row.status == "missing" and isinstance(who, Peer):
-            return who.obstacle(games.load(self._loaded_as(run))) is None
-        return row is None
+        measurement = self.results.find(run.game, run.method)
+        if measurement and measurement.status == "missing" and isinstance(peer := named_solver(run), Peer):
+            return peer.obstacle(games.load(self._loaded_as(run))) is None
+        return measurement is None
 
-    def _loaded_as(self, run: Run) -> str:
+    def _loaded_as(self, run: RunSpec) -> str:
         return self._arguments.get(run.game, run.game)
 
-    def _time_limit(self, run: Run) -> float:
-        leader = self.ledger.find(run.game, "ipm")
+    def _time_limit(self, run: RunSpec) -> float:
+        leader = self.results.find(run.game, "ipm")
         if run.margin and leader and (seconds := leader.time_to(run.gap)):
             return min(run.time_limit, max(run.margin * seconds, LEAST_SECONDS))
         return run.time_limit

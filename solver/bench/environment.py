@@ -21,6 +21,7 @@ PACKAGES = (
 
 
 def environment() -> dict[str, str]:
+    """The processor, the memory and the versions, by their names in a report."""
     facts = {
         "CPU": _processor(),
         "cores": str(cores()),

@@ -1,4 +1,4 @@
-"""The solve that a `.saddle` file records, as a row."""
+"""Reads the history of a solve from a `.saddle` file, so that a report can plot it."""
 
 import math
 from dataclasses import replace
@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from abstractions import InputError
-from solver.bench.runs import Row, Run, points
+from solver.bench.runs import Measurement, RunSpec, points
 from solver.strategy.loading import load
 
 
-def recorded_row(path: str) -> Row:
+def recorded_solve(path: str) -> Measurement:
     strategy = load(path)
     try:
         result, history = strategy.record["result"], points(strategy.record["history"])
@@ -20,10 +20,12 @@ def recorded_row(path: str) -> Row:
         settings, game = strategy.record["settings"], strategy.name
         if result.get("abstract_gap") is not None:  # its gaps are not those of the real game
             game = f"{game} within {settings['abstraction']}"
-        run = Run(game, str(result["method"]), float(result["target"]), float(settings["time_limit"] or 0))
+        run = RunSpec(
+            game, str(result["method"]), float(result["target"]), float(settings["time_limit"] or 0)
+        )
         if history and all(math.isfinite(number) for point in history for number in point):
-            row = Row(run, str(result["status"]), source=Path(path).name, history=history)
-            return replace(row, **times)
+            measurement = Measurement(run, str(result["status"]), source=Path(path).name, history=history)
+            return replace(measurement, **times)
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
         pass
     raise InputError(f"{path} holds no history of a solve. Give a file that `saddle solve --out` wrote.")

@@ -1,4 +1,4 @@
-"""A run to be made, and the row that records how it went."""
+"""What one run of a benchmark is asked to do, and what it measured."""
 
 import dataclasses
 from dataclasses import dataclass
@@ -7,20 +7,22 @@ from typing import Any, Self
 from solver.driver.result import Point
 from solver.settings import Settings
 
-# The statuses of a row while its process is alive. It ends with one of a solve's, or with
-# `memory_limit`, `refused`, `failed`, `missing` (a peer is not installed) or `unsupported` (by a peer).
+# A run's status while its process is alive. COMPILED asks for a new process, now that kernels are cached.
 PREPARING, SOLVING, COMPILED = "preparing", "solving", "compiled"
+
+_PRECISION = "precision="
 
 
 @dataclass(frozen=True)
-class Run:
-    """One method or peer on one game.
+class RunSpec:
+    """One solver on one game, with its target and limits.
 
     Attributes:
-        method: a name, perhaps with settings after colons, as in `dcfr:alpha=2`.
+        method: the solver's name, perhaps with settings after colons, as in `dcfr:alpha=2:precision=single`.
         time_limit: seconds of solving.
         memory_limit: resident bytes; None for all that is available.
         margin: stop sooner, after this many times as long as `ipm` took on the same game.
+        outside: whether the solver is a program that was named with `--outside`.
     """
 
     game: str
@@ -30,10 +32,18 @@ class Run:
     memory_limit: int | None = None
     threads: int | None = None
     margin: float | None = None
+    max_iterations: int | None = None
+    outside: bool = False
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        """The target and the limits, as keywords of `solve`."""
+        names = "gap", "max_iterations", "time_limit", "threads", "memory_limit"
+        return {name: getattr(self, name) for name in names}
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.gap, None, self.time_limit, self.threads, self.memory_limit)
+        return Settings(**self.limits)
 
     @property
     def name(self) -> str:
@@ -42,21 +52,51 @@ class Run:
 
     @property
     def options(self) -> str:
-        return self.method.partition(":")[2]
+        """The settings after the name, other than the precision."""
+        return ":".join(option for option in self.method.split(":")[1:] if not option.startswith(_PRECISION))
+
+    @property
+    def precision(self) -> str | None:
+        """The precision that the method's settings name, if they name one."""
+        named = [option for option in self.method.split(":")[1:] if option.startswith(_PRECISION)]
+        return named[-1].removeprefix(_PRECISION) if named else None
 
 
 @dataclass(frozen=True)
-class Row:
-    """Times are in seconds, and None means not measured.
+class Uncertified:
+    """What an outside program says of its own solve. None where it has not said.
 
     Attributes:
-        note: why the run did not end well.
-        source: the name of the `.saddle` file, for a row that was read and not run.
-        pot: of a hold'em spot.
-        repeats: the number of solves of which the times, or at least the first ones, are the medians.
+        decisions: the number of decision nodes in its betting tree.
+        exploitability: in chips, by its own reckoning.
+        ev: player 1's expected share of the pot, in chips.
     """
 
-    run: Run
+    version: str | None = None
+    decisions: int | None = None
+    iterations: int | None = None
+    exploitability: float | None = None
+    ev: float | None = None
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """How a run went. Times are in seconds, and None means not measured.
+
+    Attributes:
+        status: that of a solve, or `memory_limit`, `refused`, `failed`, `missing` (a peer is not installed)
+            or `unsupported` (it does not play the game).
+        note: why the run did not end well.
+        source: the name of the `.saddle` file, for a solve that was read from one and not run.
+        ranks: the number of card ranks, in limit poker.
+        pot: the chips in the middle, in a hold'em spot.
+        repeats: the number of solves of which the times, or at least the first ones, are the medians.
+        precision: how the solver stored its state, if it says.
+        uncertified: the figures of an outside program, which has no `history` and so no `gap`.
+        history: the certificates.
+    """
+
+    run: RunSpec
     status: str
     note: str = ""
     source: str = ""
@@ -68,6 +108,8 @@ class Row:
     compile_seconds: float | None = None
     peak_bytes: int | None = None
     repeats: int = 1
+    precision: str | None = None
+    uncertified: Uncertified | None = None
     history: tuple[Point, ...] = ()
 
     @property
@@ -80,6 +122,8 @@ class Row:
 
     @property
     def iterations(self) -> int | None:
+        if self.uncertified:
+            return self.uncertified.iterations
         return self.history[-1].iteration if self.history else None
 
     def time_to(self, gap: float) -> float | None:
@@ -87,25 +131,24 @@ class Row:
         return next((point.seconds for point in self.history if point.gap <= gap), None)
 
     def to_json(self) -> dict[str, Any]:
-        fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        run, history = fields.pop("run"), [point._asdict() for point in fields.pop("history")]
-        return {
-            "run": dataclasses.asdict(run),
-            **fields,
-            "gap": self.gap,
-            "iterations": self.iterations,
-            "history": history,
-        }
+        fields = dataclasses.asdict(dataclasses.replace(self, history=()))
+        history = [point._asdict() for point in self.history]
+        return {**fields, "gap": self.gap, "iterations": self.iterations, "history": history}
 
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> Self:
-        document = {"pot": None} | document
+        document = dict.fromkeys(("pot", "precision", "uncertified")) | document  # older files lack them
         fields = {field.name: document[field.name] for field in dataclasses.fields(cls)}
-        fields.update(run=Run(**fields["run"]), history=points(fields["history"]))
+        fields.update(
+            run=RunSpec(**fields["run"]),
+            uncertified=fields["uncertified"] and Uncertified(**fields["uncertified"]),
+            history=points(fields["history"]),
+        )
         return cls(**fields)
 
 
 def points(history: list[dict[str, Any]]) -> tuple[Point, ...]:
+    """A history of certificates, from its form in JSON."""
     return tuple(
         Point(int(each["iteration"]), float(each["seconds"]), float(each["lower"]), float(each["upper"]))
         for each in history

@@ -7,21 +7,21 @@ from typing import ClassVar, NamedTuple
 
 from abstractions import Game
 from abstractions.support.errors import unknown
-from solver.bench.runs import Run
+from solver.bench.runs import RunSpec
 from solver.problem import Plans
 
 INSTALL = 'pip install ".[peers]" in the checkout of Saddle.'
 
 
 class Answer(NamedTuple):
-    """Weights on each player's sequences, and the peer's own time to find them. None if it found none."""
+    """A peer's strategies, as weights on each player's sequences (None if it found none), and its time."""
 
     iteration: int
     seconds: float
     weights: Plans | None
 
 
-Answers = Generator[Answer, float, None]  # is sent the certified gap after each answer
+Answers = Generator[Answer, float, None]  # the caller sends back the certified gap of each answer
 
 
 class Peer(ABC):
@@ -46,14 +46,15 @@ class Peer(ABC):
         self.variant = variant or self.variants[0]
 
     def obstacle(self, game: Game) -> tuple[str, str] | None:
-        """The status and the note of a run that cannot be made."""
+        """If the peer cannot play `game` here, the status and the note that say why."""
         if find_spec(self.module) is None:
             return "missing", f"Not installed. Run: {INSTALL}"
         return None
 
     @abstractmethod
-    def prepare(self, game: Game, run: Run) -> None: ...
+    def prepare(self, game: Game, run: RunSpec) -> None:
+        """Builds the peer's own form of the game. This counts as building, and not as solving."""
 
     @abstractmethod
-    def answers(self, run: Run) -> Answers:
+    def answers(self, run: RunSpec) -> Answers:
         """Better and better answers, from a cold start, until the peer can do no more."""

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from abstractions import Game
 from abstractions.catalogue import GAMES
 from solver.bench.peers.base import Answer, Answers, Peer
-from solver.bench.runs import Run
+from solver.bench.runs import RunSpec
 from solver.formats.kinds import translate
 from solver.formats.translation import STANDARD_GAMES
 
@@ -23,6 +23,8 @@ Policy = Mapping[str, Sequence[float]]  # for each information state, the probab
 
 
 class Learner(NamedTuple):
+    """A peer's CFR in progress: `step` makes one iteration, and `policy` reads the average strategy."""
+
     step: Callable[[], object]
     policy: Callable[[], Policy]
 
@@ -35,7 +37,7 @@ class RegretPeer(Peer):
             return "unsupported", "It plays only kuhn, leduc and openspiel: games here."
         return super().obstacle(game)
 
-    def prepare(self, game: Game, run: Run) -> None:
+    def prepare(self, game: Game, run: RunSpec) -> None:
         import pyspiel
 
         from abstractions.formats.general.openspiel import load_game
@@ -46,7 +48,7 @@ class RegretPeer(Peer):
             self.game = pyspiel.convert_to_turn_based(self.game)
         self._unused = [self.start()]  # setting up may take longer than the time limit
 
-    def answers(self, run: Run) -> Answers:
+    def answers(self, run: RunSpec) -> Answers:
         """The clock runs only during iterations: not while the peer sets up or hands over its policy."""
         learner, iteration, seconds = self._unused.pop() if self._unused else self.start(), 0, 0.0
         while True:
@@ -80,7 +82,7 @@ class LiteEfg(RegretPeer):
     name, module = "liteefg", "LiteEFG"
     variants = ("dcfr", "cfr+", "pcfr+")
 
-    def prepare(self, game: Game, run: Run) -> None:
+    def prepare(self, game: Game, run: RunSpec) -> None:
         import LiteEFG
 
         LiteEFG.set_threads(run.settings.thread_count)

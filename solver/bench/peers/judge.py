@@ -1,17 +1,19 @@
-"""Certifies a peer's answers by Saddle's best response, which costs the peer no time."""
+"""Certifies a peer's answers by Saddle's best responses, while the peer's clock is stopped."""
 
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from solver.bench.peers.base import Peer
-from solver.bench.runs import Row, Run
+from solver.bench.runs import Measurement, RunSpec
 from solver.driver.result import Point
 from solver.evaluation.certificate import BestPlans
 from solver.problem import Problem
 
 
-def judge(peer: Peer, problem: Problem, run: Run, progress: Callable[[Sequence[Point]], None]) -> Row:
+def judge(
+    peer: Peer, problem: Problem, run: RunSpec, progress: Callable[[Sequence[Point]], None]
+) -> Measurement:
     """Takes answers until one reaches the gap, the time runs out, or the peer has no more."""
     incumbents, answers = BestPlans(problem), peer.answers(run)
     history: list[Point] = []
@@ -30,4 +32,4 @@ def judge(peer: Peer, problem: Problem, run: Run, progress: Callable[[Sequence[P
                 break
             progress(history)
             answer = answers.send(gap)
-    return Row(run, status, seconds=answer.seconds, history=tuple(history))
+    return Measurement(run, status, seconds=answer.seconds, history=tuple(history))

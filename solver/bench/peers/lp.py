@@ -9,10 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from abstractions import Game
-from abstractions.general.game import GeneralGame
 from abstractions.support.arrays import Floats
 from solver.bench.peers.base import INSTALL, Answer, Answers, Peer
-from solver.bench.runs import Run
+from solver.bench.runs import RunSpec
 from solver.parallel.machine import require_memory
 from solver.problem import Plans
 
@@ -26,17 +25,17 @@ class LinearPeer(Peer):
 
     counterparts = ("ipm", "lp")
 
-    def prepare(self, game: Game, run: Run) -> None:
+    def prepare(self, game: Game, run: RunSpec) -> None:
         needed = BYTES_A_NONZERO * game.nonzeros
         require_memory(f"The LP of {game.name}", needed, run.memory_limit, "Try a smaller game.")
-        scale = 1 / game.unit if isinstance(game, GeneralGame) else SCALE
+        scale = 1 / game.unit if game.pot is None else SCALE
         A, (E, F) = scale * game.payoff_matrix(), game.constraint_matrices()
         self.sequences, self.equations = game.sequences, E.shape[0]
         self.matrix = sparse.block_array([[E, None], [-A.T, F.T]], format="csc")
         self.bounds = np.eye(1, self.matrix.shape[0])[0]
         self.costs = -np.eye(1, self.matrix.shape[1], self.sequences[0])[0]
 
-    def answers(self, run: Run) -> Answers:
+    def answers(self, run: RunSpec) -> Answers:
         """A solver's tolerance is not a certified gap. After a miss it starts anew, as does its clock."""
         tolerance = self.tolerance(run.gap)
         for _ in range(ATTEMPTS):
@@ -48,7 +47,7 @@ class LinearPeer(Peer):
         """The solver's own tolerance that usually just reaches a certified `gap`."""
 
     @abstractmethod
-    def solve(self, run: Run, tolerance: float) -> Answer: ...
+    def solve(self, run: RunSpec, tolerance: float) -> Answer: ...
 
     def weights(self, variables: Floats, multipliers: Floats) -> Plans:
         return variables[: self.sequences[0]], multipliers[self.equations :][: self.sequences[1]]
@@ -61,7 +60,7 @@ class Clarabel(LinearPeer):
     def tolerance(self, gap: float) -> float:
         return gap * min(3 / math.sqrt(self.sequences[0]), 0.1)
 
-    def solve(self, run: Run, tolerance: float) -> Answer:
+    def solve(self, run: RunSpec, tolerance: float) -> Answer:
         import clarabel
 
         settings = clarabel.DefaultSettings()
@@ -92,7 +91,7 @@ class Highs(LinearPeer):
             return "missing", f"HiPO needs highspy-extras. Name highs:ipx instead, or run: {INSTALL}"
         return super().obstacle(game)
 
-    def solve(self, run: Run, tolerance: float) -> Answer:
+    def solve(self, run: RunSpec, tolerance: float) -> Answer:
         import highspy
 
         highspy.Highs.resetGlobalScheduler(True)  # or it refuses another number of threads than before
@@ -119,7 +118,7 @@ class Highs(LinearPeer):
         weights = self.weights(np.array(solution.col_value), -np.array(solution.row_dual))
         return Answer(iterations, seconds, weights if solution.value_valid and solution.dual_valid else None)
 
-    def _options(self, run: Run, tolerance: float) -> dict[str, bool | int | float | str]:
+    def _options(self, run: RunSpec, tolerance: float) -> dict[str, bool | int | float | str]:
         options: dict[str, bool | int | float | str] = {
             "output_flag": False,
             "solver": self.variant,

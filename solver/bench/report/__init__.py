@@ -1,1 +1,1 @@
-"""Turns rows into tables and plots, and those into Markdown and HTML."""
+"""Turns measurements into tables and plots, and those into Markdown and HTML."""

@@ -25,7 +25,7 @@ from solver.bench.suites.abstraction_costs import (
     Cost,
 )
 
-LOOKS = {
+LINE_STYLES = {
     EXPECTATION: ("#0072B2", "s"),
     POTENTIAL: ("#D55E00", "^"),
     EARTH_MOVER: ("#009E73", "D"),
@@ -47,7 +47,12 @@ def write_report(game: str, costs: Sequence[Cost], folder: Path) -> dict[str, Pa
     blocks = [Heading(title, 1), Paragraph(OPENING.format(game=game)), *_comparison(costs)]
     blocks += [Heading("All runs"), _all_runs(costs)]
     blocks += [Heading("Machine and versions"), Table(["what", "which"], list(machine.items()), 2)]
-    results = {"suite": SUITE, "game": game, "environment": machine, "rows": [row._asdict() for row in costs]}
+    results = {
+        "suite": SUITE,
+        "game": game,
+        "environment": machine,
+        "rows": [cost._asdict() for cost in costs],
+    }
     write_pictures(blocks, folder)
     return {
         "report": write_file(folder / f"{SUITE}.html", html(title, blocks)),
@@ -57,28 +62,28 @@ def write_report(game: str, costs: Sequence[Cost], folder: Path) -> dict[str, Pa
 
 
 def _comparison(costs: Sequence[Cost]) -> Iterator[Block]:
-    if lossy := [row for row in costs if row.kind != EXACT]:
+    if lossy := [cost for cost in costs if cost.kind != EXACT]:
         yield _picture(lossy)
-    rungs = list(zip(*([row for row in costs if row.kind == kind] for kind in KINDS), strict=False))
-    for measure, name in MEASURES.items() if rungs else ():
+    sizes = list(zip(*([cost for cost in costs if cost.kind == kind] for kind in KINDS), strict=False))
+    for measure, name in MEASURES.items() if sizes else ():
         yield Heading(f"{name.capitalize()}, by buckets")
-        yield Table(["buckets", *KINDS], [_contest(rung, measure) for rung in rungs])
+        yield Table(["buckets", *KINDS], [_bucket_line(size, measure) for size in sizes])
 
 
-def _contest(rung: Sequence[Cost], measure: str) -> list[str]:
-    figures = [getattr(row, measure) for row in rung]
+def _bucket_line(size: Sequence[Cost], measure: str) -> list[str]:
+    figures = [getattr(cost, measure) for cost in size]
     cells = [(Best if figure == min(figures) else str)(f"{figure:.3g}") for figure in figures]
-    return [_spell(rung[0].classes), *cells]
+    return [_spell(size[0].classes), *cells]
 
 
 def _picture(costs: Sequence[Cost]) -> Picture:
     def draw(measure: str, scale: str, axes: Axes) -> None:
-        for kind, (colour, marker) in LOOKS.items():
-            points = [(getattr(row, scale), getattr(row, measure)) for row in costs if row.kind == kind]
+        for kind, (colour, marker) in LINE_STYLES.items():
+            points = [(getattr(cost, scale), getattr(cost, measure)) for cost in costs if cost.kind == kind]
             if points:
                 axes.plot(*zip(*points, strict=True), color=colour, marker=marker, label=kind)
-        log_axis(axes.xaxis, *SCALES[scale], (getattr(row, scale) for row in costs))
-        log_axis(axes.yaxis, "chips a hand", "{:g}".format, (getattr(row, measure) for row in costs))
+        log_axis(axes.xaxis, *SCALES[scale], (getattr(cost, scale) for cost in costs))
+        log_axis(axes.yaxis, "chips a hand", "{:g}".format, (getattr(cost, measure) for cost in costs))
         axes.legend(loc="lower left")
 
     panels = [(name, partial(draw, measure, scale)) for measure, name in MEASURES.items() for scale in SCALES]
@@ -89,12 +94,12 @@ def _all_runs(costs: Sequence[Cost]) -> Table:
     header = ["abstraction", "method", "status", "classes", "sequences", "iterations", "building", "solving"]
     rows = [
         [
-            *(row.abstraction, row.method, row.status.replace("_", " "), _spell(row.classes)),
-            *map(words.whole, (row.sequences, row.iterations)),
-            *map(words.seconds, (row.build_seconds, row.seconds)),
-            *(words.gap(row.abstract_gap), f"{row.gap:.3g}", f"{row.loss:.3g}"),
+            *(cost.abstraction, cost.method, cost.status.replace("_", " "), _spell(cost.classes)),
+            *map(words.whole, (cost.sequences, cost.iterations)),
+            *map(words.seconds, (cost.build_seconds, cost.seconds)),
+            *(words.gap(cost.abstract_gap), f"{cost.gap:.3g}", f"{cost.loss:.3g}"),
         ]
-        for row in costs
+        for cost in costs
     ]
     return Table([*header, "abstract gap", "real gap", "loss"], rows, 3)
 

@@ -7,21 +7,22 @@ from typing import NamedTuple
 from solver.bench.peers import PEERS
 from solver.bench.report import words
 from solver.bench.report.document import Block, Heading, Paragraph, Table, by_game
-from solver.bench.runs import Row
+from solver.bench.runs import Measurement
 from solver.driver.result import Point
 
 REGRET_GAP = 1e-3  # at which the regret methods are compared
 NOISE = 1.1  # a smaller ratio is a draw
 
 
-class Duel(NamedTuple):
+class Comparison(NamedTuple):
     """A peer and a method that does the same job, on one game."""
 
-    ours: Row
-    peer: Row
+    ours: Measurement
+    peer: Measurement
 
     @property
     def gap(self) -> float:
+        """The gap at which the two are compared: the wider of their targets, and for CFR at least 1e-3."""
         regret = self.ours.run.name not in ("ipm", "lp")
         return max(self.ours.run.gap, self.peer.run.gap, REGRET_GAP if regret else 0)
 
@@ -36,46 +37,54 @@ class Duel(NamedTuple):
         return words.status(self.peer)
 
 
-def duels(rows: Sequence[Row]) -> Iterator[Duel]:
-    """Rows from files take no part, since they may come from another machine."""
-    for runs in by_game(row for row in rows if not row.source).values():
-        for peer in (row for row in runs if row.run.name in PEERS):
+def comparisons(measurements: Sequence[Measurement]) -> Iterator[Comparison]:
+    """Each peer with each method that does the same job. Solves from files, timed elsewhere, are left out."""
+    for runs in by_game(measurement for measurement in measurements if not measurement.source).values():
+        for peer in (measurement for measurement in runs if measurement.run.name in PEERS):
             yield from (
-                Duel(ours, peer) for ours in runs if ours.run.name in PEERS[peer.run.name].counterparts
+                Comparison(ours, peer) for ours in runs if ours.run.name in PEERS[peer.run.name].counterparts
             )
 
 
-def against_peers(rows: Sequence[Row]) -> Iterator[Block]:
+def against_peers(measurements: Sequence[Measurement]) -> Iterator[Block]:
     """Each peer against the method of Saddle that a user would take in its place."""
     main = [
-        duel for duel in duels(rows) if duel.ours.run.name in ("ipm", "dcfr") and duel.ours.time_to(duel.gap)
+        comparison
+        for comparison in comparisons(measurements)
+        if comparison.ours.run.name in ("ipm", "dcfr") and comparison.ours.time_to(comparison.gap)
     ]
     if main:
         yield Heading("Against the peers")
-        yield from _regret_headlines([duel for duel in main if duel.ours.run.name == "dcfr"])
+        yield from _regret_headlines(
+            [comparison for comparison in main if comparison.ours.run.name == "dcfr"]
+        )
         yield Paragraph(
             "The ratio is the peer's time over Saddle's, to the same certified gap. Where a peer was "
             "stopped before it got there, its time and the ratio are lower bounds."
         )
         header = ["game", "peer", "method", "gap", "peer's time", "Saddle's time", "ratio"]
-        yield Table(header, [_duel_line(duel) for duel in main], 3)
+        yield Table(header, [_comparison_line(comparison) for comparison in main], 3)
 
 
-def _duel_line(duel: Duel) -> list[str]:
-    (ours, peer), gap = duel, duel.gap
+def _comparison_line(comparison: Comparison) -> list[str]:
+    (ours, peer), gap = comparison, comparison.gap
     times = time_cell(peer, gap), time_cell(ours, gap)
-    return [ours.run.game, peer.label, ours.label, words.gap(gap), *times, duel.ratio]
+    return [ours.run.game, peer.label, ours.label, words.gap(gap), *times, comparison.ratio]
 
 
-def _regret_headlines(regret: Sequence[Duel]) -> Iterator[Block]:
-    """A peer that was stopped early might have been the fastest, so its bound counts as its time."""
-    timed = [duel for duel in regret if duel.peer.time_to(duel.gap) or duel.peer.status == "time_limit"]
-    for game in dict.fromkeys(duel.ours.run.game for duel in timed):
+def _regret_headlines(regret: Sequence[Comparison]) -> Iterator[Block]:
+    """A sentence for each game on the fastest CFR peer. One that was stopped counts with its time so far."""
+    timed = [
+        comparison
+        for comparison in regret
+        if comparison.peer.time_to(comparison.gap) or comparison.peer.status == "time_limit"
+    ]
+    for game in dict.fromkeys(comparison.ours.run.game for comparison in timed):
         closest = min(
-            (duel for duel in timed if duel.ours.run.game == game),
-            key=lambda duel: duel.peer.time_to(duel.gap) or duel.peer.seconds or 0.0,
+            (comparison for comparison in timed if comparison.ours.run.game == game),
+            key=lambda comparison: comparison.peer.time_to(comparison.gap) or comparison.peer.seconds or 0.0,
         )
-        _, peer, ours, gap, theirs, seconds, ratio = _duel_line(closest)
+        _, peer, ours, gap, theirs, seconds, ratio = _comparison_line(closest)
         who = f", {peer}," if closest.peer.time_to(closest.gap) else ""
         yield Paragraph(
             f"On {game}, {ours} reaches a gap of {gap} in {seconds}. The fastest CFR among the peers{who} "
@@ -83,12 +92,13 @@ def _regret_headlines(regret: Sequence[Duel]) -> Iterator[Block]:
         )
 
 
-def losses(rows: Sequence[Row]) -> Iterator[Block]:
-    pairs = list(duels(rows))
+def losses(measurements: Sequence[Measurement]) -> Iterator[Block]:
+    """Lists every case in which a peer beats Saddle."""
+    pairs = list(comparisons(measurements))
     lines = [
-        [duel.ours.run.game, duel.ours.label, duel.peer.label, *loss]
-        for duel in pairs
-        for loss in _losses(duel)
+        [comparison.ours.run.game, comparison.ours.label, comparison.peer.label, *loss]
+        for comparison in pairs
+        for loss in _losses(comparison)
     ]
     if pairs:
         yield Heading("Where Saddle loses")
@@ -98,12 +108,15 @@ def losses(rows: Sequence[Row]) -> Iterator[Block]:
         yield Table(["game", "method", "peer", "measure", "Saddle", "peer's"], lines, 4)
 
 
-def crossovers(rows: Sequence[Row]) -> Iterator[Block]:
+def crossovers(measurements: Sequence[Measurement]) -> Iterator[Block]:
+    """For each first-order method, the gap below which the interior point is quicker."""
     games = {}
-    for game, runs in by_game(row for row in rows if row.iterations).items():
-        if ipm := next((row for row in runs if row.run.name == "ipm"), None):
-            others = (row for row in runs if row.run.name not in ("ipm", "lp", *PEERS))
-            games[game] = {row.label: _crossover_cell(ipm, row) for row in others}
+    for game, runs in by_game(measurement for measurement in measurements if measurement.iterations).items():
+        if ipm := next((measurement for measurement in runs if measurement.run.name == "ipm"), None):
+            others = (
+                measurement for measurement in runs if measurement.run.name not in ("ipm", "lp", *PEERS)
+            )
+            games[game] = {measurement.label: _crossover_cell(ipm, measurement) for measurement in others}
     if labels := list(dict.fromkeys(label for cells in games.values() for label in cells)):
         yield Heading("Where the interior point overtakes")
         yield Paragraph(
@@ -116,27 +129,27 @@ def crossovers(rows: Sequence[Row]) -> Iterator[Block]:
         yield Table(["game", *labels], lines)
 
 
-def last_lead(ipm: Row, other: Row) -> Point | None:
+def last_lead(ipm: Measurement, other: Measurement) -> Point | None:
     """The last certificate of `other` whose gap `ipm` is known to have reached only later."""
     ended = ipm.history[-1].seconds
     ahead = (p for p in reversed(other.history) if p.iteration and p.seconds < (ipm.time_to(p.gap) or ended))
     return next(ahead, None)
 
 
-def only_a_bound(row: Row, gap: float) -> bool:
-    """Whether a solver passed `gap` unseen, on the way to its one answer."""
-    return gap > row.run.gap and sum(point.iteration > 0 for point in row.history) == 1
+def only_a_bound(measurement: Measurement, gap: float) -> bool:
+    """Whether the time to `gap` is only an upper bound, as the solver gave one answer, for a smaller gap."""
+    return gap > measurement.run.gap and sum(point.iteration > 0 for point in measurement.history) == 1
 
 
-def time_cell(row: Row, gap: float) -> str:
+def time_cell(measurement: Measurement, gap: float) -> str:
     """The time to `gap`, or a bound on it."""
-    if (seconds := row.time_to(gap)) is not None:
-        return f"{'≤ ' if only_a_bound(row, gap) else ''}{words.seconds(seconds)}"
-    return f"> {words.seconds(row.seconds)}" if row.status == "time_limit" else words.NOTHING
+    if (seconds := measurement.time_to(gap)) is not None:
+        return f"{'≤ ' if only_a_bound(measurement, gap) else ''}{words.seconds(seconds)}"
+    return f"> {words.seconds(measurement.seconds)}" if measurement.status == "time_limit" else words.NOTHING
 
 
-def _losses(duel: Duel) -> Iterator[list[str]]:
-    (ours, peer), gap = duel, duel.gap
+def _losses(comparison: Comparison) -> Iterator[list[str]]:
+    (ours, peer), gap = comparison, comparison.gap
     if (theirs := peer.time_to(gap)) is None:
         return
     seconds = ours.time_to(gap) or (ours.seconds if ours.status == "time_limit" else math.inf)
@@ -151,7 +164,7 @@ def _losses(duel: Duel) -> Iterator[list[str]]:
         yield ["peak memory", words.size(ours.peak_bytes), words.size(peer.peak_bytes)]
 
 
-def _crossover_cell(ipm: Row, other: Row) -> str:
+def _crossover_cell(ipm: Measurement, other: Measurement) -> str:
     if (point := last_lead(ipm, other)) is None:
         return "never ahead"
     open_ended = point == other.history[-1] or ipm.time_to(point.gap) is None

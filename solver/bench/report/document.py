@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from solver.bench.runs import Row
+from solver.bench.runs import Measurement
 
 
 class Heading(NamedTuple):
@@ -16,11 +16,11 @@ class Paragraph(NamedTuple):
 
 
 class Best(str):
-    """A cell that stands out."""
+    """A table's cell that holds the best figure, and is shown in bold."""
 
 
 class Table(NamedTuple):
-    """The first `labels` columns hold words, and the others figures."""
+    """A table in a report. The first `labels` columns hold words, and the others figures."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -34,13 +34,14 @@ class Picture(NamedTuple):
 
 
 Block: TypeAlias = Heading | Paragraph | Table | Picture
-Section: TypeAlias = Callable[[Sequence[Row]], Iterable[Block]]  # yields nothing if the rows do not suit it
+# Makes one part of a report, or nothing if the measurements have nothing for it.
+Section: TypeAlias = Callable[[Sequence[Measurement]], Iterable[Block]]
 
 
-def by_game(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    """The rows that were measured, in order of their games' first appearance."""
-    games: dict[str, list[Row]] = {}
-    for row in rows:
-        if row.status not in ("missing", "unsupported"):
-            games.setdefault(row.run.game, []).append(row)
+def by_game(measurements: Iterable[Measurement]) -> dict[str, list[Measurement]]:
+    """Groups measurements by game, leaving out the runs that a peer could not make."""
+    games: dict[str, list[Measurement]] = {}
+    for measurement in measurements:
+        if measurement.status not in ("missing", "unsupported"):
+            games.setdefault(measurement.run.game, []).append(measurement)
     return games

@@ -1,4 +1,4 @@
-"""The look that all plots share: panels, axes, and one colour and marker for each method."""
+"""The style that all plots share: panels, axes, and one colour and marker for each method."""
 
 import io
 import math
@@ -15,10 +15,10 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from solver.bench.peers import PEERS
 from solver.bench.report.document import Picture
-from solver.bench.runs import Row
+from solver.bench.runs import Measurement
 
 # Okabe and Ito's colours, and for the peers Paul Tol's. The markers tell the methods apart without colour.
-LOOKS = {
+LINE_STYLES = {
     "ipm": ("#000000", "o"),
     "egt": ("#0072B2", "s"),
     "smoothing": ("#56B4E9", "D"),
@@ -31,8 +31,8 @@ LOOKS = {
     "openspiel": ("#882255", "h"),
     "liteefg": ("#44AA99", "p"),
 }
-OTHER_LOOK = "#777777", "d"
-DASHES = ("-", ":", "-.", (0, (6, 2)), (0, (4, 1, 1, 1, 1, 1)))  # for several rows of one method
+OTHER_STYLE = "#777777", "d"
+DASHES = ("-", ":", "-.", (0, (6, 2)), (0, (4, 1, 1, 1, 1, 1)))  # for several runs of one method
 PANEL_INCHES, DPI, LONGEST_LABEL = (3.7, 3.1), 150, 40
 STYLE: Any = {
     "text.parse_math": False,  # a user's dollar sign is only a dollar sign
@@ -52,19 +52,19 @@ STYLE: Any = {
 Panel = tuple[str, Callable[[Axes], None]]  # a title, and what draws under it
 
 
-class Looks:
-    """The line of each label among some rows. A peer's is dashed, with a hollow marker."""
+class LineStyles:
+    """The line style of each solver in some measurements. A peer's is dashed, with a hollow marker."""
 
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, measurements: Iterable[Measurement]) -> None:
         self.lines: dict[str, dict[str, Any]] = {}
-        for row in rows:
-            if row.label not in self.lines:
-                colour, marker = LOOKS.get(row.run.name, OTHER_LOOK)
+        for measurement in measurements:
+            if measurement.label not in self.lines:
+                colour, marker = LINE_STYLES.get(measurement.run.name, OTHER_STYLE)
                 twins, peer = (
                     sum(line["color"] == colour for line in self.lines.values()),
-                    row.run.name in PEERS,
+                    measurement.run.name in PEERS,
                 )
-                self.lines[row.label] = {
+                self.lines[measurement.label] = {
                     "color": colour,
                     "marker": marker,
                     "markersize": 9 if marker == "*" else 6.5,
@@ -73,12 +73,14 @@ class Looks:
                     "linewidth": 1.6,
                 }
 
-    def __getitem__(self, row: Row) -> dict[str, Any]:
-        return self.lines[row.label]
+    def __getitem__(self, measurement: Measurement) -> dict[str, Any]:
+        return self.lines[measurement.label]
 
 
-def picture(name: str, description: str, panels: Sequence[Panel], looks: Looks | None = None) -> Picture:
-    """Panels in rows of up to three, under a legend of `looks`."""
+def picture(
+    name: str, description: str, panels: Sequence[Panel], styles: LineStyles | None = None
+) -> Picture:
+    """Draws panels in rows of up to three, under a legend of `styles`."""
     columns = 2 if len(panels) == 4 else min(len(panels), 3)
     rows, zoom = math.ceil(len(panels) / columns), {1: 1.7, 2: 1.3, 3: 1.0}[columns]
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
@@ -87,8 +89,8 @@ def picture(name: str, description: str, panels: Sequence[Panel], looks: Looks |
         figure, png = Figure(size, layout="constrained"), io.BytesIO()
         for number, (title, draw) in enumerate(panels, 1):
             draw(figure.add_subplot(rows, columns, number, title=short(title)))
-        if looks:
-            _legend(figure, looks)
+        if styles:
+            _legend(figure, styles)
         figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
     return Picture(name, description, png.getvalue())
 
@@ -113,9 +115,9 @@ def short(label: str) -> str:
     return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 13]}…{label[-12:]}"
 
 
-def _legend(figure: Figure, looks: Looks) -> None:
-    labels = [short(label) for label in looks.lines]
-    handles = [Line2D([], [], **line) for line in looks.lines.values()]
+def _legend(figure: Figure, styles: LineStyles) -> None:
+    labels = [short(label) for label in styles.lines]
+    handles = [Line2D([], [], **line) for line in styles.lines.values()]
     fitting = max(int(figure.get_figwidth() / (0.75 + 0.075 * max(map(len, labels), default=0))), 1)
     columns = math.ceil(len(labels) / math.ceil(len(labels) / fitting))
     figure.legend(handles, labels, loc="outside upper center", ncols=columns, handlelength=2.8)

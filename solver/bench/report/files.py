@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from abstractions.support.files import atomic_write
-from solver.bench.ledger import FILE, Ledger
 from solver.bench.report import comparisons, plots, tables, words
 from solver.bench.report.document import Block, Heading, Paragraph, Picture, Section, Table
 from solver.bench.report.html import html
 from solver.bench.report.markdown import IMAGES, markdown
 from solver.bench.report.spreadsheet import history_csv, runs_csv
+from solver.bench.results import FILE, Results
 from solver.bench.suites.named import Suite
 
+# Every report has these. They show certified runs only, so none of an outside program.
 SECTIONS: tuple[Section, ...] = (
     plots.gap_against_time,
     comparisons.against_peers,
@@ -22,40 +23,41 @@ SECTIONS: tuple[Section, ...] = (
     plots.growth,
     plots.peak_memory,
     tables.all_runs,
-    tables.notes,
 )
 
 
-def write_report(suite: Suite, ledger: Ledger, folder: Path) -> dict[str, Path]:
-    """Returns the files by kind."""
+def write_report(suite: Suite, results: Results, folder: Path) -> dict[str, Path]:
+    """Writes the report in every format. Returns the files by kind."""
     title = f"Saddle benchmark: {suite.name}"
-    blocks = [Heading(title, 1), *_opening(suite, ledger)]
-    blocks += [block for section in (*suite.sections, *SECTIONS) for block in section(ledger.rows)]
-    blocks += _machine(ledger)
+    blocks = [Heading(title, 1), *_opening(suite, results)]
+    certified = [each for each in results.measurements if not each.run.outside]
+    blocks += [block for section in suite.sections for block in section(results.measurements)]
+    blocks += [block for section in SECTIONS for block in section(certified)]
+    blocks += [*tables.notes(results.measurements), *_machine(results)]
     write_pictures(blocks, folder)
     return {
         "report": write_file(folder / "report.html", html(title, blocks)),
         "summary": write_file(folder / "summary.md", markdown(blocks)),
-        "runs": write_file(folder / "runs.csv", runs_csv(ledger.rows)),
-        "histories": write_file(folder / "histories.csv", history_csv(ledger.rows)),
+        "runs": write_file(folder / "runs.csv", runs_csv(results.measurements)),
+        "histories": write_file(folder / "histories.csv", history_csv(results.measurements)),
         "results": folder / FILE,
     }
 
 
-def _opening(suite: Suite, ledger: Ledger) -> Iterator[Block]:
+def _opening(suite: Suite, results: Results) -> Iterator[Block]:
     yield Paragraph(
         f"{suite.about} A gap is the distance between the bounds on a game's value, in its own units: chips "
         "a hand in poker. Every gap here comes from Saddle's exact best responses to the strategies that a "
         "solver returned."
     )
-    if waiting := sum(ledger.find(run.game, run.method) is None for run in suite.runs):
+    if waiting := sum(results.find(run.game, run.method) is None for run in suite.runs):
         yield Paragraph(
             f"This report is incomplete: {waiting} of {len(suite.runs)} runs are still to be made."
         )
 
 
-def _machine(ledger: Ledger) -> Iterator[Block]:
-    runs = [row.run for row in ledger.rows if not row.source]
+def _machine(results: Results) -> Iterator[Block]:
+    runs = [measurement.run for measurement in results.measurements if not measurement.source]
     if runs:
         threads = {str(run.threads or "one for each core") for run in runs}
         caps = {
@@ -63,8 +65,8 @@ def _machine(ledger: Ledger) -> Iterator[Block]:
         }
         facts = {"threads": ", ".join(sorted(threads)), "memory cap": ", ".join(sorted(caps))}
         yield Heading("Machine and versions")
-        yield Table(["what", "which"], list((facts | ledger.environment).items()), 2)
-    if len(runs) < len(ledger.rows):
+        yield Table(["what", "which"], list((facts | results.environment).items()), 2)
+    if len(runs) < len(results.measurements):
         yield Paragraph("A method with a file's name beside it was timed where that file was made.")
 
 

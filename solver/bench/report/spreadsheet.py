@@ -1,28 +1,42 @@
 """The raw figures as CSV."""
 
 import csv
-import dataclasses
 import io
 from collections.abc import Iterable, Sequence
 
-from solver.bench.runs import Row, Run
+from solver.bench.runs import Measurement
 from solver.driver.result import Point
 
-SETTINGS = ("game", "method", "target", *(field.name for field in dataclasses.fields(Run)[3:]))
+# The columns: fields of `RunSpec` by their headers, and fields of `Measurement`.
+SETTINGS = {
+    "target" if name == "gap" else name: name
+    for name in ("game", "method", "gap", "time_limit", "memory_limit", "threads", "margin")
+}
 FIGURES = (
     *("source", "status", "gap", "iterations", "seconds", "build_seconds", "compile_seconds"),
-    *("peak_bytes", "repeats", "sequences", "note"),
+    *("peak_bytes", "repeats", "sequences", "note", "precision"),
 )
 
 
-def runs_csv(rows: Iterable[Row]) -> str:
-    lines = ([*dataclasses.astuple(row.run), *(getattr(row, name) for name in FIGURES)] for row in rows)
-    return _csv([*SETTINGS, *FIGURES], lines)
-
-
-def history_csv(rows: Iterable[Row]) -> str:
+def runs_csv(measurements: Iterable[Measurement]) -> str:
+    """A line for each run."""
     lines = (
-        [row.run.game, row.run.method, row.source, *point, point.gap] for row in rows for point in row.history
+        [
+            *(getattr(measurement.run, name) for name in SETTINGS.values()),
+            *(getattr(measurement, name) for name in FIGURES),
+            measurement.uncertified and measurement.uncertified.exploitability,
+        ]
+        for measurement in measurements
+    )
+    return _csv([*SETTINGS, *FIGURES, "uncertified_exploitability"], lines)
+
+
+def history_csv(measurements: Iterable[Measurement]) -> str:
+    """A line for each certificate of each run."""
+    lines = (
+        [measurement.run.game, measurement.run.method, measurement.source, *point, point.gap]
+        for measurement in measurements
+        for point in measurement.history
     )
     return _csv(["game", "method", "source", *Point._fields, "gap"], lines)
 

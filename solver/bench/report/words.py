@@ -1,6 +1,8 @@
 """How a report writes its figures."""
 
-from solver.bench.runs import Row
+import numpy as np
+
+from solver.bench.runs import Measurement
 from solver.parallel.machine import format_bytes
 
 NOTHING = "–"
@@ -27,12 +29,16 @@ def whole(count: int | None) -> str:
     return NOTHING if count is None else f"{count:,}"
 
 
-def ratio(times: float) -> str:
-    return f"{_rounded(times)}×"
+def ratio(times: float | None) -> str:
+    return NOTHING if times is None else f"{_rounded(times)}×"
 
 
-def status(row: Row) -> str:
-    return row.status.replace("_", " ")
+def percent(share: float, digits: int = 2) -> str:
+    return f"{np.format_float_positional(100 * share, digits, fractional=False, trim='-')}%"
+
+
+def status(measurement: Measurement) -> str:
+    return measurement.status.replace("_", " ")
 
 
 def _rounded(number: float) -> str:

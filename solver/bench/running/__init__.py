@@ -1,1 +1,1 @@
-"""Makes one timed run in a process of its own."""
+"""Makes each run in a process of its own, and measures it."""

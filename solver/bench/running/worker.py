@@ -1,5 +1,6 @@
-"""The process of one run: `python -m solver.bench.running.worker JOURNAL`."""
+"""The process that makes one run: `python -m solver.bench.running.worker PROGRESS_FILE`."""
 
+import gc
 import importlib
 import os
 import re
@@ -7,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,13 @@ from numba.core import event
 import abstractions
 from abstractions import Game, InputError
 from abstractions.poker.game import PokerGame
-from solver.bench.entrants import entrant
 from solver.bench.peers.base import Peer
 from solver.bench.peers.judge import judge
-from solver.bench.running.journal import Journal
+from solver.bench.running.progress import ProgressFile
 from solver.bench.running.repeats import median, repeats
-from solver.bench.runs import COMPILED, SOLVING, Row, Run
-from solver.bench.suites import games
+from solver.bench.runs import COMPILED, SOLVING, Measurement, RunSpec
+from solver.bench.solvers import named_solver
+from solver.bench.suites import games, spots
 from solver.driver.choice import choose
 from solver.driver.result import Point
 from solver.driver.solving import solve
@@ -33,90 +34,123 @@ from solver.methods.base import Method
 from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 
-JOURNAL_SECONDS = 0.5  # between entries, so that writing them costs a solve nothing
+PROGRESS_SECONDS = 0.5  # between lines of the progress file, so that writing them costs a solve nothing
 WARM_UP_ITERATIONS = 3
 
 Progress = Callable[[Sequence[Point]], None]
-Attempt = Callable[[Run, Progress], Row]  # one solve from a cold start
+Attempt = Callable[[RunSpec, Progress], Measurement]  # one solve from a cold start
+
+
+class _Compiled(Exception):
+    """Kernels were compiled in this process, so the compiler's memory would count as the method's."""
 
 
 class Worker:
-    def __init__(self, journal: Journal) -> None:
-        self._journal, self._row, self._written = journal, journal.latest(), time.perf_counter()
+    """Makes the run that the progress file names, and appends to the file what it measures."""
+
+    def __init__(self, progress: ProgressFile) -> None:
+        self._file, self._measurement, self._written = progress, progress.latest(), time.perf_counter()
+        self._first_try = self._measurement.compile_seconds is None
+        self._compilations = event.RecordingListener()
 
     def work(self) -> None:
         try:
-            self._measure(self._row.run)
+            with event.install_listener("numba:compile", self._compilations):
+                self._measure(self._measurement.run)
+        except _Compiled:
+            self._write(status=COMPILED, history=())
         except InputError as error:
             self._write(status="refused", note=str(error))
         except MemoryError:
             self._write(status="memory_limit", note="The memory ran out.")
 
-    def _measure(self, run: Run) -> None:
-        who, first_try, began = entrant(run), self._row.compile_seconds is None, time.perf_counter()
-        with event.install_recorder("numba:compile") as compiled:
-            _warm_up(who, _small_game(self._row))
-        if first_try:
+    def _measure(self, run: RunSpec) -> None:
+        solver, began = named_solver(run), time.perf_counter()
+        _warm_up(solver, _small_game(self._measurement), run)
+        if self._first_try:
             self._write(compile_seconds=time.perf_counter() - began)
-            if compiled.buffer:  # the compiler's memory would count as the method's, so begin anew
-                self._write(status=COMPILED)
-                return
-        began = time.perf_counter()
-        attempt = _prepare(who, run)
-        self._write(build_seconds=time.perf_counter() - began)
+        self._require_no_compiling()
 
-        self._write(status=SOLVING)
-        rows = [attempt(run, self._progress)]
-        for repeat in repeats(rows[0]):
-            self._write(history=rows[0].history)
-            rows.append(attempt(repeat, lambda _: None))
-        row = median(rows)
-        self._write(status=row.status, seconds=row.seconds, history=row.history, repeats=row.repeats)
+        began = time.perf_counter()
+        game = games.load(run.game, solver.abstraction if isinstance(solver, Peer) else "lossless")
+        if self._measurement.sequences is None:
+            self._write(sequences=max(game.sequences))
+        attempt = _prepare(solver, game, run)
+        building = time.perf_counter() - began
+        self._write(status=SOLVING, build_seconds=building)
+
+        solves = [attempt(run, self._progress)]
+        self._require_no_compiling()
+        for repeat in repeats(solves[0]):
+            self._write(history=solves[0].history)
+            gc.collect()  # or the last solve's arrays might add to this one's peak
+            solves.append(attempt(repeat, lambda _: None))
+        solved = median(solves)
+        figures = {name: getattr(solved, name) for name in ("seconds", "history", "repeats", "precision")}
+        self._write(status=solved.status, build_seconds=building + (solved.build_seconds or 0), **figures)
 
     def _progress(self, history: Sequence[Point]) -> None:
-        if time.perf_counter() - self._written >= JOURNAL_SECONDS:
+        if history and history[-1].iteration:  # a large game may need kernels that the warm-up did not
+            self._require_no_compiling()
+        if time.perf_counter() - self._written >= PROGRESS_SECONDS:
             self._write(history=tuple(history))
 
+    def _require_no_compiling(self) -> None:
+        if self._first_try and self._compilations.buffer:
+            raise _Compiled
+
     def _write(self, **changes: Any) -> None:
-        self._row = replace(self._row, **changes, peak_bytes=peak_bytes())
-        self._journal.append(self._row)
+        self._measurement = replace(self._measurement, **changes, peak_bytes=peak_bytes())
+        self._file.append(self._measurement)
         self._written = time.perf_counter()
 
 
-def _small_game(row: Row) -> Game:
-    """One that needs the same kernels as the row's."""
-    if row.pot is not None:
-        return PokerGame(replace(games.FULL_RANGE, cap=1))
-    return abstractions.load(np.diag(np.arange(1, 9)) if row.ranks is None else "leduc")
+def _small_game(measurement: Measurement) -> Game:
+    """A small game of the same kind as the one that is measured."""
+    if measurement.pot is not None:
+        return PokerGame(replace(spots.SPOTS[spots.FULL_RANGE_RIVER](), cap=1))
+    return abstractions.load(np.diag(np.arange(1, 9)) if measurement.ranks is None else "leduc")
 
 
-def _warm_up(who: Method | Peer, game: Game) -> None:
+def _warm_up(solver: Method | Peer, game: Game, run: RunSpec) -> None:
     """Compiles or loads the kernels, and imports what a method imports late."""
-    if isinstance(who, Peer):
-        importlib.import_module(who.module)
+    if isinstance(solver, Peer):
+        importlib.import_module(solver.module)
         problem = Problem(game, ThreadPool(1))
         BestPlans(problem).offer((problem.uniform(0), problem.uniform(1)))
     else:
-        solve(game, who, max_iterations=WARM_UP_ITERATIONS)
+        solve(game, solver, max_iterations=WARM_UP_ITERATIONS, **_precision(run))
 
 
-def _prepare(who: Method | Peer, run: Run) -> Attempt:
-    """Builds the game's tables, and a peer's own form of the game."""
-    if isinstance(who, Peer):
-        game = games.load(run.game, who.abstraction)
-        who.prepare(game, run)
+def _prepare(solver: Method | Peer, game: Game, run: RunSpec) -> Attempt:
+    """Builds the game's tables, and a peer's own form of the game. Returns what makes one solve."""
+    if isinstance(solver, Peer):
+        solver.prepare(game, run)
         problem = Problem(game, ThreadPool(1))
-        return lambda run, progress: judge(who, problem, run, progress)
+        return lambda run, progress: judge(solver, problem, run, progress)
 
-    game = games.load(run.game)
-    choose(game, who, run.settings)  # refuses a game that is too large before it is built
-    Problem(game, ThreadPool(1))
+    if game.dead_money is None:  # a hold'em spot may have no room for the tables of a `Problem`
+        choose(game, solver, run.settings)  # refuses a game that is too large before it is built
+        Problem(game, ThreadPool(1))
 
-    def attempt(run: Run, progress: Progress) -> Row:
-        result = solve(game, who, **asdict(run.settings), progress=lambda news: progress(news.history))
-        return Row(run, result.status, seconds=result.seconds, history=result.history)
+    def attempt(run: RunSpec, progress: Progress) -> Measurement:
+        options = run.limits | _precision(run)
+        result = solve(game, solver, **options, progress=lambda news: progress(news.history))
+        return Measurement(
+            run,
+            result.status,
+            seconds=result.seconds,
+            build_seconds=result.build_seconds - game.seconds,  # loading the game is timed by the caller
+            precision=result.summary().get("precision"),
+            history=result.history,
+        )
 
     return attempt
+
+
+def _precision(run: RunSpec) -> dict[str, Any]:
+    """The keyword of `solve` for a run that names a precision."""
+    return {"precision": run.precision} if run.precision else {}
 
 
 def peak_bytes() -> int:
@@ -139,4 +173,4 @@ def _end_with_the_supervisor() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_the_supervisor, daemon=True).start()
-    Worker(Journal(Path(sys.argv[1]))).work()
+    Worker(ProgressFile(Path(sys.argv[1]))).work()

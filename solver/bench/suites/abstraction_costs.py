@@ -1,6 +1,6 @@
 """The suite `abstractions`: what each way of grouping hands loses against the exact equilibrium.
 
-Its rows need the equilibrium's strategy, so unlike other suites it runs in one process.
+Each loss needs the equilibrium's strategy, so unlike other suites it runs in one process.
 """
 
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ SUITE, GAME = "abstractions", "rhode-island"
 EXACT, GAMESHRINK = "lossless", "gameshrink"
 EXPECTATION, POTENTIAL, EARTH_MOVER = "expectation", "potential", "potential, emd"
 KINDS = {EXPECTATION: "expectation:{}", POTENTIAL: "potential:{}", EARTH_MOVER: "potential:{},distance=emd"}
-LADDER = ((2, 4, 8), (4, 12, 36), (13, 25, 125), (13, 50, 250), (13, 100, 500), (13, 150, 1000))
+BUCKET_COUNTS = ((2, 4, 8), (4, 12, 36), (13, 25, 125), (13, 50, 250), (13, 100, 500), (13, 150, 1000))
 METHOD, GAP_IN_ANTES = "dcfr", 2e-3  # for the abstractions, whose real gaps are far wider
 
 
@@ -63,9 +63,9 @@ def poker_game(name: str, abstraction: str = EXACT) -> PokerGame:
 
 
 def _specs(real: PokerGame) -> Iterator[tuple[str, str]]:
-    """The rungs of the ladder that are smaller than the real game, and last GameShrink."""
-    for rung in LADDER:
-        counts = rung[: real.rules.rounds]
+    """The kind and name of each abstraction that is smaller than the real game. GameShrink comes last."""
+    for size in BUCKET_COUNTS:
+        counts = size[: real.rules.rounds]
         if counts[-1] < real.classes[-1]:
             yield from ((kind, form.format(",".join(map(str, counts)))) for kind, form in KINDS.items())
     yield GAMESHRINK, GAMESHRINK

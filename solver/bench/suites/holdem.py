@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from abstractions import InputError
 from abstractions.formats.poker.reading import read_rules
 from solver.bench.report import words
 from solver.bench.report.document import Block, Heading, Paragraph, Table, by_game
-from solver.bench.runs import Row, Run
-from solver.bench.suites.games import FULL_RANGE, FULL_RANGE_RIVER
+from solver.bench.runs import Measurement, RunSpec
 from solver.bench.suites.named import Suite
+from solver.bench.suites.spots import FULL_RANGE_RIVER, SPOTS
 
 SUITE = "holdem"
 SHARES = (1e-2, 1e-3, 1e-4, 5e-7)  # exploitabilities, of the pot. The last is a gap of a millionth
@@ -23,44 +21,46 @@ STATED = {1e-3: 0.5, 1e-4: 2.4}
 def suite(folders: Sequence[str]) -> Suite:
     if len(folders) > 1 or (folders and not any(Path(folders[0]).glob("*.txt"))):
         raise InputError(f"After {SUITE}, give one folder of Libratus endgames (.txt files), or nothing.")
-    pot = FULL_RANGE.pot
-    runs = [Run(FULL_RANGE_RIVER, "ipm", time_limit=120)]
-    runs += [Run(FULL_RANGE_RIVER, method, 2e-4 * pot, 20, threads=1) for method in ("dcfr", "egt")]
+    pot = SPOTS[FULL_RANGE_RIVER]().pot
+    runs = [RunSpec(FULL_RANGE_RIVER, "ipm", time_limit=120)]
+    runs += [RunSpec(FULL_RANGE_RIVER, method, 2e-4 * pot, 20, threads=1) for method in ("dcfr", "egt")]
     files = {path.name: str(path) for folder in folders for path in sorted(Path(folder).glob("*.txt"))}
     for name, path in files.items():
         spot = read_rules(Path(path))
         if spot.rounds == 1:
-            runs.append(Run(name, "ipm", 1e-6 * spot.unit, 1200, memory_limit=12_000_000_000))
-            runs += [Run(name, method, 2e-4 * spot.unit, 15) for method in ("dcfr", "egt")]
+            runs.append(RunSpec(name, "ipm", 1e-6 * spot.unit, 1200, memory_limit=12_000_000_000))
+            runs += [RunSpec(name, method, 2e-4 * spot.unit, 15) for method in ("dcfr", "egt")]
         else:
-            runs += [Run(name, "dcfr", 2e-3 * spot.unit, 600), Run(name, "egt", 2e-3 * spot.unit, 90)]
+            runs += [RunSpec(name, "dcfr", 2e-3 * spot.unit, 600), RunSpec(name, "egt", 2e-3 * spot.unit, 90)]
     about = "No-limit hold'em endgames, by the interior point where it fits, DCFR and the excessive gap."
     return Suite(SUITE, about, tuple(runs), (shares_of_the_pot, against_the_baseline), files)
 
 
-def shares_of_the_pot(rows: Sequence[Row]) -> Iterator[Block]:
+def shares_of_the_pot(measurements: Sequence[Measurement]) -> Iterator[Block]:
     lines = [
         [
-            *(game, row.label, words.whole(row.sequences)),
-            *(words.seconds(row.time_to(2 * share * row.pot)) for share in SHARES),
-            *(_percent(row.gap / 2 / row.pot), words.size(row.peak_bytes)),
+            *(game, measurement.label, words.whole(measurement.sequences)),
+            *(words.seconds(measurement.time_to(2 * share * measurement.pot)) for share in SHARES),
+            *(words.percent(measurement.gap / 2 / measurement.pot), words.size(measurement.peak_bytes)),
         ]
-        for game, runs in by_game(rows).items()
-        for row in runs
-        if row.pot and row.gap is not None
+        for game, runs in by_game(measurements).items()
+        for measurement in runs
+        if measurement.pot and measurement.gap is not None
     ]
     yield Heading("Time to an exploitability, as a share of the pot")
-    yield Paragraph(f"The exploitability is half the gap, so {_percent(SHARES[-1])} is a gap of 1e-6 pots.")
-    yield Table(["game", "method", "sequences", *map(_percent, SHARES), "reached", "memory"], lines, 2)
+    yield Paragraph(
+        f"The exploitability is half the gap, so {words.percent(SHARES[-1])} is a gap of 1e-6 pots."
+    )
+    yield Table(["game", "method", "sequences", *map(words.percent, SHARES), "reached", "memory"], lines, 2)
 
 
-def against_the_baseline(rows: Sequence[Row]) -> Iterator[Block]:
+def against_the_baseline(measurements: Sequence[Measurement]) -> Iterator[Block]:
     lines = [
-        [_percent(share), words.seconds(stated), words.seconds(ours), words.ratio(stated / ours)]
-        for row in rows
-        if (row.run.game, row.run.method) == (FULL_RANGE_RIVER, "dcfr")
+        [words.percent(share), words.seconds(stated), words.seconds(ours), words.ratio(stated / ours)]
+        for measurement in measurements
+        if (measurement.run.game, measurement.run.method) == (FULL_RANGE_RIVER, "dcfr")
         for share, stated in STATED.items()
-        if (ours := row.time_to(2 * share * FULL_RANGE.pot))
+        if (ours := measurement.time_to(2 * share * SPOTS[FULL_RANGE_RIVER]().pot))
     ]
     if lines:
         yield Heading("The full-range river against postflop-solver")
@@ -70,7 +70,3 @@ def against_the_baseline(rows: Sequence[Row]) -> Iterator[Block]:
             "thread, on the processor named at the end of this report."
         )
         yield Table(["exploitability", "postflop-solver", "dcfr", "ratio"], lines)
-
-
-def _percent(share: float) -> str:
-    return f"{np.format_float_positional(100 * share, 2, fractional=False, trim='-')}%"

@@ -1,34 +1,42 @@
-"""The named suites. To add one, list its runs and any sections of its own in `SUITES`."""
+"""The suites whose runs are fixed. To add one, list its runs and any sections of its own in `SUITES`."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from solver.bench.peers import PEERS
 from solver.bench.report.document import Section
-from solver.bench.report.general import against_cvxpy, iteration_speeds
 from solver.bench.report.plots import overview
-from solver.bench.runs import Run
+from solver.bench.runs import RunSpec
+from solver.bench.suites.general import against_cvxpy, iteration_speeds
 from solver.methods import METHODS
 
 
 @dataclass(frozen=True)
 class Suite:
-    """`sections` make its own tables and plots from the rows. They open the report."""
+    """A named list of runs.
+
+    Attributes:
+        about: a sentence for the top of the report.
+        sections: its own tables and plots, which come before those that every report has.
+        arguments: for a game that cannot be loaded by its name, what does load it, such as a file's path.
+        programs: the path of each outside program, by its name.
+    """
 
     name: str
     about: str
-    runs: tuple[Run, ...]
+    runs: tuple[RunSpec, ...]
     sections: tuple[Section, ...] = ()
-    arguments: Mapping[str, str] = field(default_factory=dict)  # what loads a game, if its name does not
+    arguments: Mapping[str, str] = field(default_factory=dict)
+    programs: Mapping[str, str] = field(default_factory=dict)
 
 
-def _quick() -> Iterator[Run]:
+def _quick() -> Iterator[RunSpec]:
     for game in ("leduc", "leduc:ranks=13"):
         for method in ("ipm", "egt", "dcfr"):
-            yield Run(game, method, gap=1e-6 if method == "ipm" else 1e-4, time_limit=1)
+            yield RunSpec(game, method, gap=1e-6 if method == "ipm" else 1e-4, time_limit=1)
 
 
-def _methods() -> Iterator[Run]:
+def _methods() -> Iterator[RunSpec]:
     seconds = {"leduc": 2, "leduc:ranks=13": 3}
     seconds |= {
         f"rhode-island:ranks={ranks}": limit for ranks, limit in {3: 3, 4: 4, 5: 4, 6: 5, 8: 8}.items()
@@ -36,29 +44,31 @@ def _methods() -> Iterator[Run]:
     longer = {"ipm": 60, "openspiel": 15, "liteefg": 8}
     for game, limit in seconds.items():
         for method in (*METHODS, *PEERS):
-            yield Run(game, method, time_limit=longer.get(method, limit))
-    yield Run("leduc", "liteefg:cfr+", time_limit=longer["liteefg"])  # as quick as its DCFR, within the noise
-    yield Run("rhode-island", "ipm", time_limit=180)
-    yield Run("rhode-island", "dcfr", gap=1e-3, time_limit=120)
-    yield Run("rhode-island", "egt", gap=1e-2, time_limit=720)
+            yield RunSpec(game, method, time_limit=longer.get(method, limit))
+    yield RunSpec(
+        "leduc", "liteefg:cfr+", time_limit=longer["liteefg"]
+    )  # as quick as its DCFR, within the noise
+    yield RunSpec("rhode-island", "ipm", time_limit=180)
+    yield RunSpec("rhode-island", "dcfr", gap=1e-3, time_limit=120)
+    yield RunSpec("rhode-island", "egt", gap=1e-2, time_limit=720)
 
 
-def _exact() -> Iterator[Run]:
+def _exact() -> Iterator[RunSpec]:
     for ranks in (4, 5, 6):
         game = f"rhode-island:ranks={ranks}"
-        yield Run(game, "ipm", gap=1e-7, time_limit=300)
-        yield Run(game, "clarabel", gap=1e-7, time_limit=300, margin=100)
-        yield Run(game, "highs", gap=1e-7, time_limit=300, margin=30)
+        yield RunSpec(game, "ipm", gap=1e-7, time_limit=300)
+        yield RunSpec(game, "clarabel", gap=1e-7, time_limit=300, margin=100)
+        yield RunSpec(game, "highs", gap=1e-7, time_limit=300, margin=30)
 
 
-def _general() -> Iterator[Run]:
+def _general() -> Iterator[RunSpec]:
     small = "openspiel:leduc_poker", "openspiel:goofspiel(num_cards=4,imp_info=True)"
     for game in (*small, "openspiel:liars_dice", "random-matrix:500"):
         clarabel = "clarabel" if game.startswith("openspiel") else "clarabel:faer"
-        yield from (Run(game, method, time_limit=20) for method in ("ipm", "lp", clarabel))
+        yield from (RunSpec(game, method, time_limit=20) for method in ("ipm", "lp", clarabel))
     for game in (*small, "openspiel:liars_dice(dice_sides=5)"):  # LiteEFG is slow to set up six sides
         for method in ("dcfr", "openspiel", "liteefg", "liteefg:cfr+"):
-            yield Run(game, method, gap=1e-4, time_limit=2)
+            yield RunSpec(game, method, gap=1e-4, time_limit=2)
 
 
 SUITES = {

@@ -7,13 +7,14 @@ import typer
 from rich.text import Text
 from typer import Argument, Option
 
+from abstractions import InputError
 from solver.cli.display import output
 from solver.cli.exits import Exit
 from solver.cli.options import AsJson
 
 if TYPE_CHECKING:
     from solver.bench.benchmark import Benchmark
-    from solver.bench.runs import Row
+    from solver.bench.runs import Measurement
 
 
 def bench(
@@ -24,14 +25,18 @@ def bench(
         list[str] | None,
         Argument(
             metavar="[SUITE | GAME... | FILE.saddle...]",
-            help="A suite (quick, the default; methods; exact; general; holdem FOLDER; abstractions), or "
-            "games; and solves to plot.",
+            help="A suite (quick, the default; methods; exact; general; holdem FOLDER; flops SPOT...; "
+            "abstractions), or games; and solves to plot.",
             show_default=False,
         ),
     ] = None,
     methods: Annotated[
         str | None,
         Option(metavar="A,B", help="Methods, and the peers clarabel, highs, openspiel and liteefg."),
+    ] = None,
+    outside: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=PROGRAM", help="In the suite flops, a program to time too. May be repeated."),
     ] = None,
     gap: Annotated[float | None, Option(metavar="G", help="Each run's target. For games, 1e-6.")] = None,
     time_limit: Annotated[
@@ -46,7 +51,7 @@ def bench(
 ) -> None:
     """Compare methods and other solvers, and write a report with plots."""
     from solver.bench.benchmark import Benchmark
-    from solver.bench.plan import plan
+    from solver.bench.plan import OUTSIDE_ELSEWHERE, plan
     from solver.bench.report.files import write_report
     from solver.bench.suites import abstraction_costs
     from solver.cli.commands.bench_abstractions import bench_abstractions
@@ -55,21 +60,23 @@ def bench(
     memory = None if memory_limit is None else parse_bytes(memory_limit)
     settings = {"gap": gap, "time_limit": time_limit, "memory_limit": memory, "threads": threads}
     if arguments and arguments[0].strip().lower() == abstraction_costs.SUITE:
+        if outside:
+            raise InputError(OUTSIDE_ELSEWHERE)
         raise typer.Exit(bench_abstractions(arguments[1:], methods, settings, out, as_json))
-    wanted = plan(arguments or [], methods, settings)
+    wanted = plan(arguments or [], methods, settings, outside or [])
     benchmark = Benchmark(wanted, out, fresh)
     finished = _make_runs(benchmark, len(wanted.suite.runs))
-    files = write_report(wanted.suite, benchmark.ledger, out)
+    files = write_report(wanted.suite, benchmark.results, out)
     if as_json:
         paths = {kind: str(path) for kind, path in files.items()}
-        output.show_json({**benchmark.ledger.to_json(), "finished": finished, "files": paths})
+        output.show_json({**benchmark.results.to_json(), "finished": finished, "files": paths})
     else:
         output.show_facts((kind, str(path)) for kind, path in files.items())
     raise typer.Exit(Exit.DONE if finished else Exit.INTERRUPTED)
 
 
 def _make_runs(benchmark: "Benchmark", total: int) -> bool:
-    """Makes the runs. Returns False if Ctrl-C stopped them."""
+    """Makes the pending runs. Returns False if Ctrl-C stopped them."""
     done = total - len(benchmark.pending)
     if done:
         output.say(
@@ -80,18 +87,21 @@ def _make_runs(benchmark: "Benchmark", total: int) -> bool:
         for number, run in enumerate(benchmark.pending, done + 1):
             title = f"{number}/{total} {run.method} on {run.game}"
             with console.status(Text(title)):
-                row = benchmark.make(run)
-            output.say(f"{title}: {_outcome(row)}")
+                measurement = benchmark.make(run)
+            output.say(f"{title}: {_outcome(measurement)}")
     except KeyboardInterrupt:
         output.say("Interrupted. Writing the report so far; the same command continues from here.")
         return False
     return True
 
 
-def _outcome(row: "Row") -> str:
+def _outcome(measurement: "Measurement") -> str:
     from solver.bench.report import words
 
-    figures = [words.status(row)]
-    if row.gap is not None:
-        figures += [f"gap {words.gap(row.gap)}", words.seconds(row.seconds), words.size(row.peak_bytes)]
-    return f"{', '.join(figure for figure in figures if figure != words.NOTHING)}. {row.note}".strip()
+    figures = [words.status(measurement)]
+    cost = words.seconds(measurement.seconds), words.size(measurement.peak_bytes)
+    if measurement.gap is not None:
+        figures += [f"gap {words.gap(measurement.gap)}", *cost]
+    elif measurement.uncertified and measurement.uncertified.exploitability is not None:
+        figures += [f"its own exploitability {words.gap(measurement.uncertified.exploitability)}", *cost]
+    return f"{', '.join(figure for figure in figures if figure != words.NOTHING)}. {measurement.note}".strip()

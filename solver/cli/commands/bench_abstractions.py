@@ -25,10 +25,10 @@ def bench_abstractions(
     given = games[0] if games else GAME
     game, _ = poker_game(given).name, Settings(**settings)  # each refuses what is wrong
     make_folder(out)
-    rows, finished = _measure(given, settings)
-    files = {kind: str(path) for kind, path in write_report(game, rows, out).items()}
+    measured, finished = _measure(given, settings)
+    files = {kind: str(path) for kind, path in write_report(game, measured, out).items()}
     if as_json:
-        made = [row._asdict() for row in rows]
+        made = [cost._asdict() for cost in measured]
         output.show_json({"suite": SUITE, "game": game, "rows": made, "finished": finished, "files": files})
     else:
         output.show_facts(files.items())
@@ -36,20 +36,20 @@ def bench_abstractions(
 
 
 def _measure(game: str, settings: dict[str, Any]) -> tuple[list[Cost], bool]:
-    """Returns the measured rows, and False if Ctrl-C stopped the measurements."""
-    rows: list[Cost] = []
+    """The cost of each abstraction, and whether all were measured before any Ctrl-C."""
+    measured: list[Cost] = []
     output.say(f"Solving {game} exactly, and then under each abstraction.")
     try:
         with compile_notice(output.say):
-            for row in costs(game, **settings):
-                if row.status == "interrupted":
+            for cost in costs(game, **settings):
+                if cost.status == "interrupted":
                     raise KeyboardInterrupt
-                rows.append(row)
-                took = output.duration(row.build_seconds + row.seconds)
-                output.say(f"{row.abstraction}: real gap {row.gap:.3g}, loss {row.loss:.3g}, {took}.")
+                measured.append(cost)
+                took = output.duration(cost.build_seconds + cost.seconds)
+                output.say(f"{cost.abstraction}: real gap {cost.gap:.3g}, loss {cost.loss:.3g}, {took}.")
     except KeyboardInterrupt:
-        if not rows:
+        if not measured:
             raise
         output.say("Interrupted. Writing the report so far.")
-        return rows, False
-    return rows, True
+        return measured, False
+    return measured, True

@@ -12,7 +12,7 @@ from solver.bench.peers import base
 from solver.bench.plan import plan
 from solver.bench.report import files, tables
 from solver.bench.report.document import Paragraph
-from solver.bench.runs import Row, Run
+from solver.bench.runs import Measurement, RunSpec
 from solver.bench.suites import games
 from solver.bench.suites.named import SUITES, Suite
 
@@ -104,7 +104,7 @@ def test_results_of_other_code_can_be_redrawn_but_not_extended(saddle, made, mon
 def test_a_missing_peer_runs_once_it_is_installed(saddle, monkeypatch, made):
     with monkeypatch.context() as patch:
         patch.setattr(base, "find_spec", lambda _: None)
-        patch.setattr(benchmark, "supervise", lambda run: Row(run, "missing"))
+        patch.setattr(benchmark, "supervise", lambda run: Measurement(run, "missing"))
         saddle("bench kuhn --methods clarabel --out r")
     (row,) = saddle("bench kuhn --methods clarabel --out r --json").json["rows"]
     assert row["status"] == "converged"
@@ -117,7 +117,7 @@ def test_a_peer_gets_a_multiple_of_the_time_of_ipm(saddle, made):
 
 
 def test_a_suite_adds_its_own_section(saddle, made, monkeypatch):
-    suite = Suite("mine", "", (Run("kuhn", "ipm"),), (lambda rows: [Paragraph(f"{len(rows)} row!")],))
+    suite = Suite("mine", "", (RunSpec("kuhn", "ipm"),), (lambda rows: [Paragraph(f"{len(rows)} row!")],))
     monkeypatch.setitem(SUITES, "mine", suite)
     saddle("bench mine --out r")
     assert "<p>1 row!</p>" in Path("r/report.html").read_text()

@@ -1,11 +1,11 @@
 import pytest
 
 import abstractions
-from solver.bench.entrants import entrant
 from solver.bench.peers import PEERS, base
 from solver.bench.peers.base import Answer, Peer
 from solver.bench.peers.judge import judge
-from solver.bench.runs import Run
+from solver.bench.runs import RunSpec
+from solver.bench.solvers import named_solver
 from solver.evaluation.certificate import BestPlans
 from solver.formats.kinds import translate
 from solver.parallel.threads import ThreadPool
@@ -15,7 +15,7 @@ VALUES = {"kuhn": -1 / 18, "leduc": -0.085606424078}
 
 
 def judged(run, peer=None):
-    peer = peer or entrant(run)
+    peer = peer or named_solver(run)
     game = abstractions.load(run.game, peer.abstraction)
     if obstacle := peer.obstacle(game):
         pytest.skip(obstacle[1])
@@ -26,7 +26,7 @@ def judged(run, peer=None):
 @pytest.mark.parametrize("method", [f"{name}:{each}" for name in PEERS for each in PEERS[name].variants])
 def test_every_variant_of_a_peer_brackets_the_known_value(method):
     game, gap = ("leduc", 1e-7) if method.startswith(("clarabel", "highs")) else ("kuhn", 1e-3)
-    row = judged(Run(game, method, gap, time_limit=20, threads=1))
+    row = judged(RunSpec(game, method, gap, time_limit=20, threads=1))
     assert row.status == "converged"
     assert row.gap <= gap
     assert all(point.lower - 1e-11 <= VALUES[game] <= point.upper + 1e-11 for point in row.history)
@@ -50,7 +50,7 @@ def test_a_translated_policy_has_the_gap_that_openspiel_finds(name):
 @pytest.mark.parametrize(("spec", "value"), [("kuhn_poker", -1 / 18), ("goofspiel(num_cards=3)", 0)])
 def test_peers_play_general_games(peer, spec, value):
     pytest.importorskip("pyspiel")
-    row = judged(Run(f"openspiel:{spec}", peer, 1e-2, time_limit=20, threads=1))
+    row = judged(RunSpec(f"openspiel:{spec}", peer, 1e-2, time_limit=20, threads=1))
     assert row.status == "converged"
     assert row.history[-1].lower - 1e-11 <= value <= row.history[-1].upper + 1e-11
 
@@ -60,7 +60,7 @@ def test_an_lp_solver_that_misses_the_gap_starts_again_with_a_tighter_tolerance(
         def tolerance(self, gap):
             return 100 * gap
 
-    run = Run("leduc", "clarabel", 1e-6)
+    run = RunSpec("leduc", "clarabel", 1e-6)
     peer = Loose()
     assert judged(run, peer).status == "converged"
     assert peer.solve(run, 100 * run.gap).iteration < judged(run, peer).iterations
@@ -83,7 +83,7 @@ class Scripted(Peer):
     ("limit", "status", "times"), [(5, "time_limit", []), (15, "time_limit", [20]), (99, "stalled", [20, 30])]
 )
 def test_a_peer_is_timed_by_its_own_clock(limit, status, times):
-    row = judged(Run("kuhn", "scripted", time_limit=limit), Scripted())
+    row = judged(RunSpec("kuhn", "scripted", time_limit=limit), Scripted())
     assert row.status == status
     assert [point.seconds for point in row.history] == times
     assert all(point.gap == pytest.approx(11 / 12) for point in row.history)

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from markdown_it import MarkdownIt
 
-from solver.bench.ledger import Ledger
 from solver.bench.peers import PEERS
 from solver.bench.report import comparisons, plots, tables, words
 from solver.bench.report.document import Best, Picture, Table
-from solver.bench.report.drawing import LOOKS, Looks
+from solver.bench.report.drawing import LINE_STYLES, LineStyles
 from solver.bench.report.files import write_report
+from solver.bench.results import Results
 from solver.bench.suites.named import Suite
 from solver.methods import METHODS
 
@@ -75,9 +75,9 @@ def test_growth_needs_three_decks_of_one_game(row):
 
 
 def test_each_method_has_one_colour_and_marker_of_its_own(row):
-    looks = [LOOKS[name] for name in (*METHODS, *PEERS)]
-    assert all(len(set(column)) == len(looks) for column in zip(*looks, strict=True))
-    plain, tuned = Looks([row("dcfr"), row("dcfr:alpha=2")]).lines.values()
+    styles = [LINE_STYLES[name] for name in (*METHODS, *PEERS)]
+    assert all(len(set(column)) == len(styles) for column in zip(*styles, strict=True))
+    plain, tuned = LineStyles([row("dcfr"), row("dcfr:alpha=2")]).lines.values()
     assert plain["color"] == tuned["color"]
     assert plain["linestyle"] != tuned["linestyle"]
 
@@ -85,7 +85,7 @@ def test_each_method_has_one_colour_and_marker_of_its_own(row):
 def test_a_users_text_stays_text(row, tmp_path):
     text = r'=1+1 <script src="x"> a|b *c* [d](e) $\frac$ &lt;'
     rows = [row(text, (1, 1), (2, 0.1), game=text, source=text, note=f"{text}\n# x")]
-    files = write_report(Suite("custom", "", ()), Ledger("custom", {}, rows), tmp_path)
+    files = write_report(Suite("custom", "", ()), Results("custom", {}, rows), tmp_path)
     escaped = r"=1+1 &lt;script src=&quot;x&quot;&gt; a|b *c* [d](e) $\frac$ &amp;lt;"
     rendered = MarkdownIt().enable("table").render(files["summary"].read_text("utf-8"))
     for page in (files["report"].read_text("utf-8"), rendered):

@@ -3,9 +3,9 @@ import sys
 import psutil
 import pytest
 
-from solver.bench.running import supervisor
+from solver.bench.running import limits, supervisor
 from solver.bench.running.supervisor import supervise
-from solver.bench.runs import Run
+from solver.bench.runs import RunSpec
 
 # A stand-in for the worker, which has told of one certificate.
 PRELUDE = """
@@ -23,7 +23,7 @@ def worker(monkeypatch):
 
 def test_a_real_run_is_measured_without_the_parents_memory():
     ballast = b"x" * 600_000_000
-    row = supervise(Run("kuhn", "dcfr", gap=1e-3))
+    row = supervise(RunSpec("kuhn", "dcfr", gap=1e-3))
     assert (row.status, row.sequences) == ("converged", 13)
     assert row.history[-1].lower <= -1 / 18 <= row.history[-1].upper
     assert 20e6 < row.peak_bytes < len(ballast)
@@ -31,22 +31,22 @@ def test_a_real_run_is_measured_without_the_parents_memory():
 
 
 def test_a_refusal_is_a_row():
-    row = supervise(Run("rhode-island", "clarabel", memory_limit=2_000_000_000))
+    row = supervise(RunSpec("rhode-island", "clarabel", memory_limit=2_000_000_000))
     assert row.status == "refused"
     assert "the memory limit is 2 GB" in row.note
 
 
 def test_a_step_that_never_ends_is_stopped_and_keeps_its_history(worker, monkeypatch):
     worker("time.sleep(600)")
-    monkeypatch.setattr(supervisor, "GRACE_SECONDS", 0)
-    row = supervise(Run("kuhn", "ipm", time_limit=0.1))
+    monkeypatch.setattr(limits, "GRACE_SECONDS", 0)
+    row = supervise(RunSpec("kuhn", "ipm", time_limit=0.1))
     assert (row.status, row.seconds, row.gap) == ("time_limit", 0.1, 0.5)
     assert not psutil.Process().children()
 
 
 def test_a_run_is_stopped_at_its_memory_cap(worker):
     worker("held = b'x' * 200_000_000; time.sleep(600)")
-    row = supervise(Run("kuhn", "ipm", memory_limit=100_000_000))
+    row = supervise(RunSpec("kuhn", "ipm", memory_limit=100_000_000))
     assert row.status == "memory_limit"
     assert row.peak_bytes > 100_000_000
 
@@ -60,7 +60,7 @@ def test_a_run_is_stopped_at_its_memory_cap(worker):
 )
 def test_a_crash_is_a_row_that_names_no_folder(worker, code, note):
     worker(code)
-    row = supervise(Run("kuhn", "ipm"))
+    row = supervise(RunSpec("kuhn", "ipm"))
     assert (row.status, row.note, row.gap) == ("failed", note, 0.5)
 
 
@@ -71,5 +71,5 @@ def test_ctrl_c_leaves_no_process_behind(worker, monkeypatch):
     worker("time.sleep(600)")
     monkeypatch.setattr(supervisor, "_resident_bytes", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        supervise(Run("kuhn", "ipm"))
+        supervise(RunSpec("kuhn", "ipm"))
     assert not psutil.Process().children()

@@ -2,7 +2,7 @@ import pytest
 
 from abstractions import InputError
 from solver.bench.plan import plan
-from solver.bench.runs import Row, Run
+from solver.bench.runs import Measurement, RunSpec
 from solver.bench.suites.holdem import against_the_baseline, shares_of_the_pot
 from solver.driver.result import Point
 
@@ -26,6 +26,8 @@ def test_a_folder_without_endgames_is_refused(tmp_path):
 
 def test_the_tables_go_by_half_the_gap_over_the_pot():
     history = Point(1, 0.1, 0, 20), Point(2, 0.25, 0, 2), Point(3, 1.0, 0, 1)
-    rows = [Row(Run("full-range-river", "dcfr"), "time_limit", sequences=9, pot=1000, history=history)]
+    rows = [
+        Measurement(RunSpec("full-range-river", "dcfr"), "time_limit", sequences=9, pot=1000, history=history)
+    ]
     assert [*shares_of_the_pot(rows)][-1].rows[0][3:8] == ["100 ms", "250 ms", "–", "–", "0.05%"]
     assert [*against_the_baseline(rows)][-1].rows == [["0.1%", "500 ms", "250 ms", "2×"]]
