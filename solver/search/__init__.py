@@ -1,4 +1,4 @@
-"""Search for games with nothing hidden, which need no mixing and are never built."""
+"""Game-tree search for games of perfect information. It needs no other part of `solver`."""
 
 from abstractions.general.tree import CHANCE, LEAF
 from solver.search.alphabeta import Features

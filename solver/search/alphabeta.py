@@ -1,7 +1,8 @@
-"""Alpha-beta in negamax form, failing soft, with Ballard's Star1 at chance nodes.
+"""Fail-soft alpha-beta in negamax form, with Ballard's Star1 at chance nodes.
 
-A value is that of whoever is to move, and player 1's at chance nodes and leaves. One at or below alpha is an
-upper bound, one at or above beta a lower bound, and `proved` says that no estimate bears on that claim.
+A value belongs to the player to move, and to player 1 at chance nodes and leaves. A value at or below alpha
+is an upper bound, and one at or above beta is a lower bound. `proved` means that the value or bound depends
+on no estimate.
 """
 
 import math
@@ -12,8 +13,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from abstractions.general.tree import CHANCE, LEAF
-from solver.search.result import Finding
-from solver.search.run import Call, Run
+from solver.search.context import Call, Context
+from solver.search.result import Evaluation
 from solver.search.state import SIGN, Move, State, legal_moves, outcomes
 
 SLOW_GROWTH = 4  # passes that grow by less than this factor are spaced further apart
@@ -23,7 +24,7 @@ SLOW_GROWTH = 4  # passes that grow by less than this factor are spaced further 
 class Features:
     """The parts of alpha-beta that can be turned off. None of them changes an exact value."""
 
-    table: int = 500_000  # entries; the oldest makes way
+    table: int = 500_000  # entries of the transposition table; the oldest is dropped first
     ordering: bool = True  # the table's move first, then by history score
     deepening: bool = True
     quiescence: bool = True
@@ -31,44 +32,52 @@ class Features:
 
 
 class Entry(NamedTuple):
+    """An entry of the transposition table: bounds on a position's value, from a search to `depth`."""
+
     depth: float
     lower: float
     upper: float
-    found: Finding
+    found: Evaluation
 
     def answers(self, depth: float, alpha: float, beta: float) -> bool:
+        """Whether the entry settles a search to `depth` with this window."""
         deep_enough = self.found.proved or self.depth >= depth
         return deep_enough and (self.lower >= beta or self.upper <= alpha or self.lower == self.upper)
 
 
-def alphabeta(run: Run, limit: float, features: Features) -> str:
-    """Iterative deepening. The stride grows where passes grow slowly, since those nearly repeat."""
-    searcher, sign = AlphaBeta(run, features), SIGN[run.root.turn()]
+def alphabeta(context: Context, limit: float, features: Features) -> str:
+    """Iterative deepening, up to depth `limit`. Returns the status.
+
+    Where each pass costs little more than the one before, it skips depths, since such passes mostly repeat.
+    """
+    searcher, sign = AlphaBeta(context, features), SIGN[context.root.turn()]
     depth, stride, last_cost = 1 if features.deepening else limit, 1, 0
     while True:
-        before = run.nodes
-        found = run.recurse(searcher.negamax(run.root, depth, -math.inf, math.inf))
-        run.report(found._replace(value=sign * found.value), depth)
+        before = context.nodes
+        found = context.recurse(searcher.negamax(context.root, depth, -math.inf, math.inf))
+        context.report(found._replace(value=sign * found.value), depth)
         if found.proved or depth == limit:
             return "depth_limit"
-        cost = run.nodes - before
+        cost = context.nodes - before
         stride = 2 * stride if cost < SLOW_GROWTH * last_cost else max(1, stride // 2)
         depth, last_cost = min(depth + stride, limit), cost
 
 
 class AlphaBeta:
-    def __init__(self, run: Run, features: Features) -> None:
-        self.run, self.features = run, features
+    """The transposition table and the history heuristic, which last from one pass to the next."""
+
+    def __init__(self, context: Context, features: Features) -> None:
+        self.context, self.features = context, features
         self.table: OrderedDict[Hashable, Entry] = OrderedDict()
         self.history: tuple[Counter[Move], ...] = Counter(), Counter()  # cutoffs, by the size of the search
-        low, high = (run.low, run.high) if features.bounds else (-math.inf, math.inf)
+        low, high = (context.low, context.high) if features.bounds else (-math.inf, math.inf)
         self.bounds = {1: (low, high), -1: (-high, -low)}
 
     def negamax(self, state: State, depth: float, alpha: float, beta: float) -> Call:
-        self.run.visit()
+        self.context.visit()
         turn = state.turn()
         if turn == LEAF:
-            return Finding(self.run.payoff(state), True)
+            return Evaluation(self.context.payoff(state), True)
         key = state.key() if self.features.table else None
         entry = self.table.get(key)
         if entry and entry.answers(depth, alpha, beta):
@@ -85,37 +94,38 @@ class AlphaBeta:
             self.table.popitem(last=False)
         return found
 
-    def _seen_by(self, sign: int, child: State, depth: float, alpha: float, beta: float) -> Call:
-        """Players need not alternate, so the window and the value turn over only when the side does."""
+    def _child_value(self, sign: int, child: State, depth: float, alpha: float, beta: float) -> Call:
+        """A child's value for the player with `sign`. It is negated only if the other player moves next."""
         if SIGN[child.turn()] == sign:
             return (yield self.negamax(child, depth, alpha, beta))
         value, proved, line = yield self.negamax(child, depth, -beta, -alpha)
-        return Finding(-value, proved, line)
+        return Evaluation(-value, proved, line)
 
     def _choose(self, state: State, depth: float, alpha: float, beta: float, entry: Entry | None) -> Call:
+        """The best move at a player's node, or the first that causes a cutoff."""
         player = state.turn()
         sign = SIGN[player]
         enough = min(beta, self.bounds[sign][1])
         if depth > 0:
-            best, moves = Finding(-math.inf, True), legal_moves(state)
+            best, moves = Evaluation(-math.inf, True), legal_moves(state)
         else:  # quiescence: accept the estimate, or make a noisy move
-            best = Finding(sign * self.run.estimate(state), False)
+            best = Evaluation(sign * self.context.estimate(state), False)
             moves = list(filter(state.noisy, state.moves())) if self.features.quiescence else []
             if best.value >= enough:
                 return best
-        all_proved, before = best.proved, self.run.nodes
+        all_proved, before = best.proved, self.context.nodes
         for move in self._ordered(moves, player, entry):
             window = max(alpha, best.value), beta
-            value, proved, line = yield from self._seen_by(
+            value, proved, line = yield from self._child_value(
                 sign, state.child(move), max(depth - 1, 0), *window
             )
             all_proved &= proved
             if value > best.value:
-                best = Finding(value, proved, (move, line))
-                if state is self.run.root:
-                    self.run.suggest(best._replace(value=sign * value))
+                best = Evaluation(value, proved, (move, line))
+                if state is self.context.root:
+                    self.context.report_partial(best._replace(value=sign * value))
             if value >= enough:  # a lower bound rests on this move alone
-                self.history[player][move] += self.run.nodes - before
+                self.history[player][move] += self.context.nodes - before
                 return best
         return best._replace(proved=all_proved)
 
@@ -126,9 +136,9 @@ class AlphaBeta:
         return sorted(moves, key=lambda move: (move not in first, -self.history[player][move]))
 
     def _average(self, state: State, depth: float, alpha: float, beta: float) -> Call:
-        """Stops once the outcomes still unseen could not bring the mean inside the window."""
+        """The expected value of a chance node. It stops once the mean cannot end inside the window."""
         if depth == 0:
-            return Finding(self.run.estimate(state), False)
+            return Evaluation(self.context.estimate(state), False)
         low, high = self.bounds[1]
         possible = [(move, chance) for move, chance in outcomes(state) if chance > 0]
         unseen = list(accumulate((chance for _, chance in reversed(possible[1:])), initial=0.0))
@@ -137,11 +147,11 @@ class AlphaBeta:
             least, most = (total + rest * low, total + rest * high) if rest else (total, total)
             floor = (alpha - most) / chance
             ceiling = max((beta - least) / chance, math.nextafter(floor, math.inf))  # never an empty window
-            value, proved, _ = yield from self._seen_by(1, state.child(move), depth, floor, ceiling)
+            value, proved, _ = yield from self._child_value(1, state.child(move), depth, floor, ceiling)
             all_proved &= proved
             if value <= floor:  # `min` and `max` keep rounding from passing off a bound as a value
-                return Finding(min(most + chance * value, alpha), all_proved)
+                return Evaluation(min(most + chance * value, alpha), all_proved)
             if value >= ceiling:
-                return Finding(max(least + chance * value, beta), all_proved)
+                return Evaluation(max(least + chance * value, beta), all_proved)
             total += chance * value
-        return Finding(total, all_proved)
+        return Evaluation(total, all_proved)

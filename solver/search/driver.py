@@ -1,4 +1,4 @@
-"""The one way into every search."""
+"""`search`: checks the arguments, runs the chosen method, and makes the result."""
 
 import math
 from collections.abc import Callable
@@ -8,14 +8,14 @@ from abstractions.general.tree import LEAF
 from abstractions.support.checks import require_positive, require_whole
 from abstractions.support.errors import require_type, unknown
 from solver.search.alphabeta import Features, alphabeta
+from solver.search.context import Context, Stop
 from solver.search.mcts import mcts
 from solver.search.minimax import minimax
-from solver.search.result import Finding, Result
-from solver.search.run import Run, Stop
+from solver.search.result import Evaluation, Result
 from solver.search.state import State
 
 METHODS = ("minimax", "alphabeta", "mcts")
-SIMULATIONS = 10_000  # where nothing else would end them
+SIMULATIONS = 10_000  # the default for `mcts`, when there is no time limit
 
 
 def search(
@@ -47,19 +47,19 @@ def search(
         if given is not None and method != owner:
             raise InputError(f"{option} belong to the method {owner}. Choose it, or leave them out.")
 
-    run, limit = Run(state, time_limit, seed, evaluate, progress), depth or math.inf
+    context, limit = Context(state, time_limit, seed, evaluate, progress), depth or math.inf
     try:
         if state.turn() == LEAF:
-            run.nodes, run.best, status = 1, Finding(run.payoff(state), True), "solved"
-            run.strategy = {} if method == "minimax" else None
+            context.nodes, context.best, status = 1, Evaluation(context.payoff(state), True), "solved"
+            context.strategy = {} if method == "minimax" else None
         elif method == "minimax":
-            status = minimax(run, limit)
+            status = minimax(context, limit)
         elif method == "alphabeta":
-            status = alphabeta(run, limit, features or Features())
+            status = alphabeta(context, limit, features or Features())
         else:
-            status = mcts(run, limit, simulations or (math.inf if time_limit else SIMULATIONS))
+            status = mcts(context, limit, simulations or (math.inf if time_limit else SIMULATIONS))
     except Stop as stop:
         status = str(stop)
     except KeyboardInterrupt:
         status = "interrupted"
-    return run.result(status)
+    return context.result(status)

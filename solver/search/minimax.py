@@ -4,37 +4,39 @@ import math
 from collections.abc import Hashable
 
 from abstractions.general.tree import CHANCE, LEAF
-from solver.search.result import Finding
-from solver.search.run import Call, Run, Stop
+from solver.search.context import Call, Context, Stop
+from solver.search.result import Evaluation
 from solver.search.state import SIGN, Move, State, legal_moves, outcomes
 
 MAX_POSITIONS = 2_000_000
 
 
-def minimax(run: Run, limit: float) -> str:
-    """Looks one move ahead first, so as to have an answer if it is stopped."""
+def minimax(context: Context, limit: float) -> str:
+    """Searches to depth `limit`, after a pass to depth 1 that gives an answer if it is stopped."""
     for depth in sorted({1, limit}):
-        induction = Induction(run)
-        found = run.recurse(induction.value(run.root, depth))
-        run.strategy = induction.strategy if found.proved else None
-        run.report(found, depth)
+        induction = Induction(context)
+        found = context.recurse(induction.value(context.root, depth))
+        context.strategy = induction.strategy if found.proved else None
+        context.report(found, depth)
         if found.proved:
             break
     return "depth_limit"
 
 
 class Induction:
-    def __init__(self, run: Run) -> None:
-        self.run = run
-        self.known: dict[Hashable, Finding] = {}
+    """One pass of backward induction, which remembers each position's value and best move."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.known: dict[Hashable, Evaluation] = {}
         self.strategy: dict[Hashable, Move] = {}
 
     def value(self, state: State, depth: float) -> Call:
-        self.run.visit()
+        self.context.visit()
         if state.turn() == LEAF:
-            return Finding(self.run.payoff(state), True)
+            return Evaluation(self.context.payoff(state), True)
         if depth == 0:
-            return Finding(self.run.estimate(state), False)
+            return Evaluation(self.context.estimate(state), False)
         key = state.key(), depth
         if key not in self.known:
             if len(self.known) >= MAX_POSITIONS:
@@ -45,14 +47,14 @@ class Induction:
 
     def _choose(self, state: State, depth: float) -> Call:
         sign, proved = SIGN[state.turn()], True
-        best, choice = Finding(-sign * math.inf, False), None
+        best, choice = Evaluation(-sign * math.inf, False), None
         for move in legal_moves(state):
             found = yield self.value(state.child(move), depth - 1)
             proved &= found.proved
             if sign * found.value > sign * best.value:
                 best, choice = found._replace(line=(move, found.line)), move
-                if state is self.run.root:
-                    self.run.suggest(best)
+                if state is self.context.root:
+                    self.context.report_partial(best)
         self.strategy[state.key()] = choice
         return best._replace(proved=proved)
 
@@ -62,4 +64,4 @@ class Induction:
             found = yield self.value(state.child(move), depth)
             total += chance * found.value
             proved &= found.proved
-        return Finding(total, proved)
+        return Evaluation(total, proved)

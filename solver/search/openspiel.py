@@ -11,11 +11,11 @@ from abstractions.general.tree import CHANCE, LEAF
 from solver.search.state import State, hidden
 
 TURNS = {0: 0, 1: 1, -1: CHANCE, -4: LEAF}  # by OpenSpiel's player number
-STRETCH = 50  # moves of a playout between two looks at the clock
+PLAYOUT_MOVES = 50  # moves of a playout between two checks of the clock
 
-# In these games the picture of the board, the turn and the number of moves made settle all that follows. In
-# others the picture may leave out repetitions, counters or rewards, so no two histories are merged.
-PICTURED = {
+# In these games a state's string, the turn and the number of moves determine all that follows, so they can
+# detect transpositions. In others the string may omit repetitions, counters or rewards.
+TRANSPOSABLE = {
     "breakthrough",
     "clobber",
     "connect_four",
@@ -38,6 +38,7 @@ def named(spec: str) -> "OpenSpielState":
 
 
 def adapt(state: Any) -> "OpenSpielState":
+    """An OpenSpiel state as a `State`. Refuses a game that search cannot solve."""
     game = state.get_game()
     kind = game.get_type()
     require_two_players(game.num_players(), "by OpenSpiel's count")
@@ -49,7 +50,7 @@ def adapt(state: Any) -> "OpenSpielState":
         raise InputError("The game is general-sum, and Saddle searches only zero-sum and constant-sum games.")
     if kind.chance_mode.name == "SAMPLED_STOCHASTIC":
         raise InputError("The game samples its chance moves. Search needs one that lists them.")
-    return OpenSpielState(state.clone(), kind.short_name in PICTURED)
+    return OpenSpielState(state.clone(), kind.short_name in TRANSPOSABLE)
 
 
 class OpenSpielState(State):
@@ -57,8 +58,8 @@ class OpenSpielState(State):
 
     longest_line = 4000  # each state holds its own history, so memory grows with the square
 
-    def __init__(self, raw: Any, pictured: bool) -> None:
-        self.raw, self._pictured, self._turn = raw, pictured, TURNS[raw.current_player()]
+    def __init__(self, raw: Any, transposable: bool) -> None:
+        self.raw, self._transposable, self._turn = raw, transposable, TURNS[raw.current_player()]
 
     def turn(self) -> int:
         return self._turn
@@ -69,13 +70,13 @@ class OpenSpielState(State):
         return self.raw.legal_actions()
 
     def child(self, move: int) -> "OpenSpielState":
-        return OpenSpielState(self.raw.child(move), self._pictured)
+        return OpenSpielState(self.raw.child(move), self._transposable)
 
     def payoff(self) -> float:
         return self.raw.returns()[0]  # which includes the rewards along the way
 
     def key(self) -> Hashable:
-        if self._pictured:
+        if self._transposable:
             return self._turn, self.raw.move_number(), str(self.raw)
         history = self.raw.history_str().encode()
         return blake2b(history, digest_size=32).digest()  # short, however long the game
@@ -90,14 +91,14 @@ class OpenSpielState(State):
     def wander(self, random: Random) -> "OpenSpielState":
         """Plays on one copy, where `child` would make a copy for each move."""
         raw = self.raw.clone()
-        for _ in range(STRETCH):
+        for _ in range(PLAYOUT_MOVES):
             if (turn := TURNS[raw.current_player()]) == LEAF:
                 break
             if turn == CHANCE:
                 raw.apply_action(random.choices(*zip(*raw.chance_outcomes(), strict=True))[0])
             else:
                 raw.apply_action(random.choice(raw.legal_actions()))
-        return OpenSpielState(raw, self._pictured)
+        return OpenSpielState(raw, self._transposable)
 
     def label(self, move: int) -> str:
         label = self.raw.action_to_string(self.raw.current_player(), move)

@@ -36,7 +36,7 @@ def position(game: Any, moves: str | Iterable[Move] = (), *, size_limit: int | N
 
 
 def names(state: State) -> dict[Move, str]:
-    """The name that `position` knows each move by: its label, or its number where that would not do."""
+    """The name of each legal move: its label, or its number if that is empty, unprintable or repeated."""
     labels = {move: " ".join(state.label(move).split()) for move in legal_moves(state)}
     named = {move: label if label and label.isprintable() else str(move) for move, label in labels.items()}
     distinct = len(set(map(_bare, named.values()))) == len(named)

@@ -9,16 +9,18 @@ from solver.search.state import Move
 Line = tuple[Move, Any] | None  # a move and the Line after it, so that lines share their tails
 
 
-class Finding(NamedTuple):
-    """What is known of one position."""
+class Evaluation(NamedTuple):
+    """The value of one position, and the best line of play from it."""
 
     value: float
-    proved: bool  # whether it holds whatever the estimates were
+    proved: bool  # whether it depends on no estimate
     line: Line = None
 
 
 @dataclass(frozen=True)
 class Result:
+    """The answer of a search. docs/search.md describes the fields."""
+
     value: float  # player 1's
     exact: bool
     line: tuple[Move, ...]  # best play, as far as the end, chance's next turn or the depth limit
@@ -35,6 +37,7 @@ class Result:
 
 
 def unrolled(line: Line) -> tuple[Move, ...]:
+    """The moves of a `Line`, as a tuple."""
     moves = []
     while line is not None:
         move, line = line

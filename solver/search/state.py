@@ -81,4 +81,5 @@ def sample(state: State, random: Random) -> Move:
 
 
 def hidden(cause: str) -> InputError:
+    """The error for a game with hidden information or simultaneous moves."""
     return InputError(f"{cause}, and search is for players who take turns and see all. Use `saddle solve`.")

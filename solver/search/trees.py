@@ -12,15 +12,18 @@ from solver.search.state import State, hidden
 
 
 class Index(NamedTuple):
+    """A game tree with tables that find each node's children."""
+
     tree: GameTree
     players: tuple[Infosets, Infosets]
     counts: Ints  # of each node's children,
-    eldest: Ints  # and where they begin in `children`
+    first_child: Ints  # and where they begin in `children`
     children: Ints
     first_actions: list[Ints]  # by player and set
 
 
 def root(game: Game) -> "TreeState":
+    """The first position of a loaded game. Refuses one without perfect information."""
     if not isinstance(game, GeneralGame) or game.tree is None:
         raise hidden(f"{game.name} has hidden information or simultaneous moves")
     tree, above = game.tree, game.tree.parent[1:]
@@ -37,7 +40,7 @@ def root(game: Game) -> "TreeState":
 
 
 class TreeState(State):
-    """A move is its place among the node's moves, from 1."""
+    """A node of a game tree. Its moves are numbered from 1."""
 
     def __init__(self, index: Index, node: int) -> None:
         self._index, self.node = index, node
@@ -49,7 +52,9 @@ class TreeState(State):
         return range(1, self._index.counts[self.node] + 1)
 
     def child(self, move: int) -> "TreeState":
-        return TreeState(self._index, int(self._index.children[self._index.eldest[self.node] + move - 1]))
+        return TreeState(
+            self._index, int(self._index.children[self._index.first_child[self.node] + move - 1])
+        )
 
     def payoff(self) -> float:
         return float(self._index.tree.payoff[self.node])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from solver.search import CHANCE, LEAF, Features, State, position, search
 from solver.search.alphabeta import AlphaBeta
-from solver.search.run import Run
+from solver.search.context import Context
 from tests.solver.search.games import Graph, Node, leaf, random_graph, true_values
 
 seeds = st.integers(0, 2**32)
@@ -47,10 +47,10 @@ def test_every_choice_of_features_gives_the_value_and_a_line_that_keeps_it(seed)
 @given(seeds)
 def test_all_that_the_table_calls_proved_is_true_whatever_the_estimates(seed):
     graph = random_graph(seed)
-    value, run = true_values(graph), Run(graph, None, 0, liar(graph, seed), None)
-    searcher, slack = AlphaBeta(run, Features()), 1e-12 * max(map(abs, graph.limits))
+    value, context = true_values(graph), Context(graph, None, 0, liar(graph, seed), None)
+    searcher, slack = AlphaBeta(context, Features()), 1e-12 * max(map(abs, graph.limits))
     for depth in range(1, 12):
-        run.recurse(searcher.negamax(graph, depth, -math.inf, math.inf))
+        context.recurse(searcher.negamax(graph, depth, -math.inf, math.inf))
         for at, entry in searcher.table.items():
             own = -value(at) if graph.nodes[at].turn == 1 else value(at)
             assert not entry.found.proved or entry.lower - slack <= own <= entry.upper + slack
@@ -130,7 +130,7 @@ def test_bounds_prune_at_chance_nodes():
 
 
 def test_the_table_is_bounded():
-    run = Run(position("openspiel:tic_tac_toe"), None, 0, None, None)
-    searcher = AlphaBeta(run, Features(table=50))
-    assert run.recurse(searcher.negamax(run.root, 9, -math.inf, math.inf)).value == 0
+    context = Context(position("openspiel:tic_tac_toe"), None, 0, None, None)
+    searcher = AlphaBeta(context, Features(table=50))
+    assert context.recurse(searcher.negamax(context.root, 9, -math.inf, math.inf)).value == 0
     assert len(searcher.table) == 50

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from abstractions import InputError
-from solver.search import CHANCE, Features, position, run, search
+from solver.search import CHANCE, Features, context, position, search
 from tests.solver.search.games import Graph, Node, corridor, leaf
 
 METHODS = ["minimax", "alphabeta", "mcts"]
@@ -26,7 +26,7 @@ def test_ten_thousand_moves_deep(method):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("ticks", [0.5, 100])
 def test_the_time_limit_gives_a_legal_move(monkeypatch, method, ticks):
-    monkeypatch.setattr(run, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
+    monkeypatch.setattr(context, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
     state = position("openspiel:chess")
     result = search(state, method, time_limit=ticks)
     assert (result.status, result.exact) == ("time_limit", False) and result.move in state.moves()

@@ -5,7 +5,7 @@ import pytest
 from open_spiel.python.algorithms.minimax import alpha_beta_search, expectiminimax
 
 from solver.search import LEAF, State, position, search
-from solver.search.openspiel import PICTURED, STRETCH
+from solver.search.openspiel import PLAYOUT_MOVES, TRANSPOSABLE
 
 SMALL = [
     "breakthrough(rows=4,columns=2)",
@@ -30,7 +30,7 @@ def ending(state, seed):
 
 
 def test_every_game_that_merges_is_checked():
-    assert {name.partition("(")[0] for name in SMALL} == PICTURED
+    assert {name.partition("(")[0] for name in SMALL} == TRANSPOSABLE
 
 
 @pytest.mark.parametrize("name", SMALL)
@@ -69,7 +69,7 @@ def test_chance_agrees_with_openspiel(method):
 def test_a_playout_in_place_plays_what_one_by_children_does(name):
     start = state = position(f"openspiel:{name}")
     quick, rng = start.wander(random.Random(3)), random.Random(3)
-    while state.turn() != LEAF and len(state.raw.history()) < STRETCH:
+    while state.turn() != LEAF and len(state.raw.history()) < PLAYOUT_MOVES:
         state = State.wander(state, rng)
     assert quick.raw.history() == state.raw.history() != start.raw.history() == []
 

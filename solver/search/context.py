@@ -1,4 +1,4 @@
-"""What the algorithms share: the clock, the counts, estimates, the best so far, and deep recursion."""
+"""The state that every search method shares: the clock, the node count, estimates and the best answer."""
 
 import math
 import time
@@ -9,20 +9,29 @@ from typing import Any
 
 from abstractions import InputError
 from abstractions.general.tree import LEAF
-from solver.search.result import Finding, Result, unrolled
+from solver.search.result import Evaluation, Result, unrolled
 from solver.search.state import Move, State, legal_moves
 
 PLAYOUTS = 4  # in the default estimate
 
 # A recursive function that writes `(yield f(x))` for `f(x)`, so that Python's own stack stays shallow.
-Call = Generator[Any, Any, Finding]
+Call = Generator[Any, Any, Evaluation]
 
 
 class Stop(Exception):
     """A limit has been reached. The argument is the result's status."""
 
 
-class Run:
+class Context:
+    """One call of `search`: its root position, its limits, and the best answer so far.
+
+    Attributes:
+        low, high: the bounds on player 1's payoff.
+        nodes: the visits to positions so far.
+        depth: that of the last finished pass; 0 before the first, and None if it had no limit.
+        best: the answer to return if the search stops now.
+    """
+
     def __init__(
         self,
         root: State,
@@ -40,17 +49,19 @@ class Run:
         self._began = time.perf_counter()
         self._deadline = self._began + (time_limit or math.inf)
         middle = self.low / 2 + self.high / 2 if self.bounded else min(max(0.0, self.low), self.high)
-        self.best = Finding(middle, False, (legal_moves(root)[0], None) if root.turn() in (0, 1) else None)
+        self.best = Evaluation(middle, False, (legal_moves(root)[0], None) if root.turn() in (0, 1) else None)
 
     @property
     def bounded(self) -> bool:
         return math.isfinite(self.high - self.low)
 
     def visit(self) -> None:
+        """Counts a node, and raises `Stop` if the time is up."""
         self.nodes += 1
         self._check_clock()
 
-    def recurse(self, call: Call) -> Finding:
+    def recurse(self, call: Call) -> Evaluation:
+        """Runs a recursive `Call` on a list of generators, so Python's recursion limit does not apply."""
         stack, returned, longest = [call], None, self.root.longest_line
         while True:
             try:
@@ -75,13 +86,13 @@ class Run:
             value = fmean(self._playout(state) for _ in range(playouts))
         return min(max(value, math.nextafter(self.low, self.high)), math.nextafter(self.high, self.low))
 
-    def suggest(self, found: Finding) -> None:
-        """Takes the best of some of the root's moves, until a whole pass has a better answer."""
+    def report_partial(self, found: Evaluation) -> None:
+        """Keeps the best of the root's moves so far, but only until the first pass has finished."""
         if self.depth == 0:
             self.best = found._replace(proved=False)
 
-    def report(self, found: Finding, depth: float) -> None:
-        """Takes the answer of a whole pass."""
+    def report(self, found: Evaluation, depth: float) -> None:
+        """Keeps the answer of a finished pass, and passes it to the caller's `progress`."""
         self.best, self.depth = found, None if depth == math.inf else int(depth)
         if self._progress:
             self._progress(self.result("running"))
