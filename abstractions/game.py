@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from abstractions.support.arrays import Floats, Ints, starts
-from abstractions.support.errors import require_type
+from abstractions.support.errors import InputError, require_type
 from abstractions.treeplex import Treeplex
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ class Game(ABC):
         abstraction: its name, with every option spelled out.
         lossy: whether bounds in this game need not hold in the `real` one.
         locked: whether some play is fixed, so that best responses must keep to it.
+        is_flop: whether it is a hold'em spot that starts on the flop.
         raked: whether the house takes a share of the pot, so that the game is not zero-sum.
         regular: whether its tree is sure to be shallow and its payoffs of like size, as in poker.
         seconds: the time that making it took.
@@ -36,6 +37,7 @@ class Game(ABC):
     abstraction: str = "none"
     lossy: bool = False
     locked: bool = False
+    is_flop: bool = False
     raked: bool = False
     regular: bool = False
     seconds: float = 0.0
@@ -132,6 +134,31 @@ class Game(ABC):
         """The exact game in which this one's strategies are judged."""
         return self
 
+    @property
+    def whole(self) -> Self:
+        """The game of which an MPI process has this part. Otherwise this one."""
+        return self
+
+    @property
+    def trunk_sequences(self) -> tuple[int, int]:
+        """For each player, how many sequences come before the last round. Every MPI process has those."""
+        return 0, 0
+
+    @property
+    def first_order_gap(self) -> float:
+        """The default target of a first-order method: a thousandth of the ante."""
+        return 1e-3 * self.unit
+
+    @property
+    def counts_nonzeros_quickly(self) -> bool:
+        """Whether `nonzeros` takes no more than a second or two."""
+        return True
+
+    @property
+    def most_nonzeros(self) -> int:
+        """A bound on `nonzeros` that is quick to find."""
+        return self.nonzeros
+
     @cached_property
     def block_offsets(self) -> tuple[Ints, Ints]:
         """Diagonal block k of A is rows `r[k]:r[k+1]` and columns `c[k]:c[k+1]`, for the pair (r, c)."""
@@ -146,6 +173,13 @@ class Game(ABC):
         """e and f: a one, then a zero for each further constraint."""
         first, second = (np.eye(1, plex.constraints)[0] for plex in self.treeplexes)
         return first, second
+
+
+def require_zero_sum(game: Game) -> None:
+    if game.raked:
+        raise InputError(
+            f"With rake, {game.name} is not zero-sum, and has no payoff matrix. Leave the rake out."
+        )
 
 
 def require_game(game: Game) -> None:

@@ -1,17 +1,22 @@
 """A game bound to threads: the operations from which methods and certificates are made."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from abstractions import Game
-from abstractions.game import PLAYERS, Plans, require_game
+from abstractions.game import PLAYERS, Plans, require_game, require_zero_sum
+from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats
+from abstractions.treeplex import Treeplex
 from solver.kernels.passes import treeplex
-from solver.parallel.threads import ThreadPool
+from solver.parallel.distribution import Distribution
+from solver.parallel.threads import Schedule, ThreadPool
 from solver.parallel.trunk import SubgameSums
-from solver.payoffs import products_for
+from solver.payoffs import Products, products_for
+from solver.walk.engine import Engine
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
@@ -22,30 +27,53 @@ class Problem:
 
     Under MPI, `game` is the trunk (every round but the last) and this process's subgames. Upward passes and
     sums then include the subgames of the other processes.
-
-    Attributes:
-        owned: by player, the sequences that this process counts in sums. Only the leader counts the trunk,
-            so the processes' slices, in order, make up the whole game's sequences.
-        whole_sizes: by player, the number of sequences in the whole game.
+    The tables behind these operations are built on first use, since a method on the `engine` needs none.
     """
 
     def __init__(self, game: Game, pool: ThreadPool) -> None:
         self.game, self.pool, self.sizes = game, pool, game.sequences
-        processes = pool.processes
-        self._trunks = (
-            [SubgameSums(plex, processes) for plex in game.treeplexes] if processes.size > 1 else []
-        )
-        plexes = [trunk.plex for trunk in self._trunks] or game.treeplexes
-        self.owned = [
-            slice(0 if processes.leads else self._trunks[p].sequences, self.sizes[p]) for p in PLAYERS
+        self.distribution = Distribution(pool.processes, self.sizes, game.trunk_sequences)
+
+    def build(self) -> None:
+        """Builds the tables now."""
+        _ = self.products, self._passes, self.trees
+
+    @cached_property
+    def engine(self) -> Engine:
+        """The passes that take a poker game one subgame at a time."""
+        return Engine(cast(PokerGame, self.game), self.pool)
+
+    @cached_property
+    def products(self) -> Products:
+        require_zero_sum(self.game)
+        return products_for(self.game)(self.game, self.pool)
+
+    @cached_property
+    def trees(self) -> tuple[treeplex.Tree, ...]:
+        """By player, the tables of a downward pass."""
+        return tuple(down for down, _ in self._both_trees)
+
+    @cached_property
+    def _trunks(self) -> list[SubgameSums]:
+        processes = self.pool.processes
+        return [SubgameSums(plex, processes) for plex in self.game.treeplexes] if processes.size > 1 else []
+
+    @cached_property
+    def _plexes(self) -> Sequence[Treeplex]:
+        return [trunk.plex for trunk in self._trunks] or self.game.treeplexes
+
+    @cached_property
+    def _both_trees(self) -> list[tuple[treeplex.Tree, treeplex.Tree]]:
+        return [treeplex.trees_of(plex) for plex in self._plexes]
+
+    @cached_property
+    def _passes(self) -> list[Schedule]:
+        return [
+            self.pool.schedule(
+                1.5 * (plex.blocks["stop"] - plex.blocks["start"] + plex.children), plex.levels
+            )
+            for plex in self._plexes
         ]
-        self.whole_sizes = [int(processes.total(own.stop - own.start)) for own in self.owned]
-        self.trees, self._upward_trees = zip(*map(treeplex.trees_of, plexes), strict=True)
-        self._passes = [
-            pool.schedule(1.5 * (plex.blocks["stop"] - plex.blocks["start"] + plex.children), plex.levels)
-            for plex in plexes
-        ]
-        self.products = products_for(game)(game, pool)
 
     def utility(self, player: int, plan: Floats, out: Floats | None = None) -> Floats:
         """The payoff at the leaves of each of `player`'s sequences, against `plan`: A y, or -Aᵀ x."""
@@ -80,7 +108,7 @@ class Problem:
 
     def up(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
         """Runs a treeplex kernel from the last decisions to the first."""
-        job = self._passes[player], (self._upward_trees[player], *arguments)
+        job = self._passes[player], (self._both_trees[player][1], *arguments)
         self.pool.up(kernel, job, join=lambda: self.join([player]))
 
     def down(self, player: int, kernel: Callable[..., None], *arguments: Any) -> None:
@@ -89,7 +117,7 @@ class Problem:
 
     def up_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
         """`up` for both players at once, each with its own state before the common arguments."""
-        jobs = [(self._passes[p], (self._upward_trees[p], states[p], *arguments)) for p in PLAYERS]
+        jobs = [(self._passes[p], (self._both_trees[p][1], states[p], *arguments)) for p in PLAYERS]
         self.pool.up(kernel, *jobs, join=self.join)
 
     def down_both(self, kernel: Callable[..., None], states: Sequence[Any], *arguments: Any) -> None:
@@ -108,27 +136,13 @@ class Problem:
 
     def sum(self, player: int, vector: Floats) -> float:
         """The sum over the whole game of one number for each of a player's sequences."""
-        return self.pool.processes.total(np.sum(vector[self.owned[player]]))
+        return self.pool.processes.total(np.sum(vector[self.distribution.owned[player]]))
 
     def dot(self, player: int, first: Floats, second: Floats) -> float:
         """The dot product of two of a player's vectors, over the whole game."""
-        return self.pool.processes.total(float(first[self.owned[player]] @ second[self.owned[player]]))
-
-    def gather(self, player: int, vector: Floats) -> Floats:
-        """The whole game's vector on the leader, and an empty one elsewhere."""
-        processes = self.pool.processes
-        if processes.size == 1:
-            return vector
-        whole, filled = np.empty(self.whole_sizes[player] if processes.leads else 0), 0
-        for piece in processes.collect(vector[self.owned[player]]):
-            whole[filled : filled + len(piece)] = piece
-            filled += len(piece)
-        return whole
-
-    def copy_trunk(self, player: int, vector: Floats) -> None:
-        """Copies the trunk's entries of a vector from the leader to every MPI process."""
-        if self._trunks:
-            self.pool.processes.broadcast(vector[: self._trunks[player].sequences])
+        return self.pool.processes.total(
+            float(first[self.distribution.owned[player]] @ second[self.distribution.owned[player]])
+        )
 
     def _input(self, player: int, vector: Floats) -> Floats:
         return self._output(player, np.ascontiguousarray(vector, np.float64))
@@ -156,6 +170,7 @@ def payoff_operator(game: Game) -> "LinearOperator":
 
     require_game(game)
     problem = Problem(game, ThreadPool(1))
+    problem.build()
     return LinearOperator(
         game.sequences,
         matvec=lambda y: problem.utility(0, np.ravel(y)),

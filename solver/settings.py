@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from abstractions import Game, InputError
 from abstractions.support.checks import require_positive, require_whole
+from abstractions.support.errors import unknown
 from solver.parallel.machine import cores
+from solver.walk.precision import AUTO, PRECISIONS
 
 MAX_THREADS = 1024
 
@@ -19,8 +21,12 @@ class Settings:
     time_limit: float | None = None
     threads: int | None = None
     memory_limit: int | None = None
+    precision: str = AUTO
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "precision", str(self.precision).strip().lower())
+        if self.precision not in (AUTO, *PRECISIONS):
+            raise unknown("precision", self.precision, [AUTO, *PRECISIONS])
         require_positive("gap", self.gap)
         require_positive("time limit", self.time_limit)
         require_positive("memory limit", self.memory_limit)

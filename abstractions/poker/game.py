@@ -1,16 +1,20 @@
 """Poker in sequence form: a deal tree crossed with a betting tree."""
 
+import math
+import operator
 import time
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from abstractions.game import Game
+import numpy as np
+
+from abstractions.game import Game, require_zero_sum
 from abstractions.poker import sequence_form
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.tree import Round, betting_rounds
 from abstractions.poker.buckets.spec import Spec, resolve
-from abstractions.poker.chance.deals import BUCKETS, Deal, DealTree, Partition, joined
+from abstractions.poker.chance.deals import BUCKETS, Deal, DealTree, Partition, is_flop, joined
 from abstractions.poker.locking import Locking
 from abstractions.poker.payoff import BlockPayoff
 from abstractions.poker.rules.limit import Rules
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MOST_CANCELLED = 16  # all pairs of hands may weigh this many times those that can meet
+MOST_COUNTED = 2e8  # pairs of hands, over all boards, that are quick to look at
 DEAL_PAIRS = 200  # finding the classes of a board costs as much as this many hands, however few it has
 
 
@@ -52,7 +57,7 @@ class PokerGame(Game, of_rules=True):
             _require_few_boards(rules, size_limit)
         self.rounds = betting_rounds(rules)
         self.locking, self.locked = Locking(rules), bool(rules.locks)
-        self.raked = rules.rake is not None
+        self.raked, self.is_flop = rules.rake is not None, is_flop(rules)
         self.abstraction, buckets = resolve(rules, abstraction)
         self.lossy = buckets is not None
         if buckets is None:
@@ -92,7 +97,8 @@ class PokerGame(Game, of_rules=True):
     @property
     def size_advice(self) -> str:
         if self.dead_money is not None:
-            return "Try fewer sizes of bets and raises, a cap, or narrower ranges."
+            rivers = ", on the turn and the river above all" * self.is_flop
+            return f"Try fewer sizes of bets and raises{rivers}, a cap, or narrower ranges."
         if self.lossy:
             return (
                 "Try fewer buckets, fewer ranks or a lower cap: the real game is needed for the certificate."
@@ -107,6 +113,16 @@ class PokerGame(Game, of_rules=True):
         face = self.deals.rounds[0][0].faces[0]
         first, second = face.board_hands.weights
         return bool(face.probability * first.sum() * second.sum() >= MOST_CANCELLED)
+
+    @property
+    def trunk_sequences(self) -> tuple[int, int]:
+        rows, columns = (int(each[1 + sum(map(len, self.deals.rounds[:-1]))]) for each in self.block_offsets)
+        return rows, columns
+
+    @property
+    def first_order_gap(self) -> float:
+        """On a flop it is an exploitability of 0.1% of the pot, which is what players solve to."""
+        return (2e-3 if self.is_flop else 1e-3) * self.unit
 
     def boards(self) -> Iterator[tuple[Round, Deal]]:
         """Every deal with its betting round, in the order of the blocks after the first."""
@@ -161,12 +177,24 @@ class PokerGame(Game, of_rules=True):
 
     @cached_property
     def nonzeros(self) -> int:
-        """The number of nonzero entries of A."""
+        """The number of nonzero entries of A. Counting takes a step for each pair of hands on a board."""
         total = 0
-        for betting, deal in self.boards():
-            filled = deal.nonzeros().tolist()
-            total += betting.lines * sum(filled[leaf.ending] for leaf in betting.leaves)
+        for betting, deals in zip(self.rounds, self.deals.rounds, strict=True):
+            endings = np.bincount([leaf.ending for leaf in betting.leaves], minlength=2).tolist()
+            for deal in deals:
+                total += betting.lines * sum(map(operator.mul, endings, deal.nonzeros().tolist()))
         return total
+
+    @property
+    def counts_nonzeros_quickly(self) -> bool:
+        faces = sum(len(deal.faces) for _, deal in self.boards())
+        return not self.is_flop and faces * len(self.rules.deck.hands) ** 2 <= MOST_COUNTED
+
+    @property
+    def most_nonzeros(self) -> int:
+        if self.counts_nonzeros_quickly:
+            return self.nonzeros
+        return sum(each.lines * len(each.leaves) * math.prod(deal.counts) for each, deal in self.boards())
 
     @cached_property
     def treeplexes(self) -> tuple[Treeplex, Treeplex]:
@@ -182,6 +210,7 @@ class PokerGame(Game, of_rules=True):
 
     @cached_property
     def payoff(self) -> BlockPayoff:
+        require_zero_sum(self)
         return sequence_form.payoff(self.deals, self.rounds)
 
     @cached_property

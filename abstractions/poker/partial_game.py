@@ -1,10 +1,11 @@
-"""A part of a poker game: its trunk, which is every round but the last, and some of the last round's deals.
+"""One MPI process's part of a poker game: the trunk, which is every round but the last, and some last boards.
 
-Those deals are the game's *shards*. They meet only in the trunk, so each may live on another machine.
+The subgames on those boards meet only in the trunk, so each may be solved on another machine.
 """
 
 import copy
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,18 +14,22 @@ from abstractions.support.arrays import Floats
 
 
 class PartialGame(PokerGame):
-    """Its sequences are the trunk's and then those of shards `first:stop`, in the whole game's order."""
+    """Its sequences are the trunk's and then those of the last round's deals `first:stop`, in order."""
 
     def __init__(self, whole: PokerGame, first: int, stop: int) -> None:
         for name, value in vars(whole).items():
             if not isinstance(getattr(PokerGame, name, None), cached_property):
                 setattr(self, name, value)
-        self.whole, self.deals = whole, copy.copy(whole.deals)
+        self._whole, self.deals = whole, copy.copy(whole.deals)
         self.deals.rounds = [*whole.deals.rounds[:-1], whole.deals.rounds[-1][first:stop]]
+
+    @property
+    def whole(self) -> Any:
+        return self._whole
 
 
 def cuts(work: Floats, parts: int) -> list[int]:
-    """Where runs of shards with about equal `work` begin, and the end. None is empty unless it must be."""
+    """Where runs of deals with about equal `work` begin, and the end. None is empty unless it must be."""
     middles, count = np.cumsum(work) - work / 2, len(work)
     busy, edges = min(parts, count), [0]
     for left in range(busy, 0, -1):

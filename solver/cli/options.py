@@ -42,6 +42,14 @@ SizeLimit = Annotated[
         help=f"Refuse a game with more nodes or entries. By default {SIZE_LIMIT:,}.",
     ),
 ]
+PrecisionName = Annotated[
+    str,
+    Option(
+        metavar="NAME",
+        help="How dcfr, cfr+ and pcfr+ store a poker game: auto, double, single, or compact (16 bits). "
+        "Certificates are always in doubles.",
+    ),
+]
 AsJson = Annotated[
     bool, Option("--json", help="Print one JSON object, and nothing else, on standard output.")
 ]

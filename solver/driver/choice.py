@@ -1,14 +1,20 @@
 """Chooses the method and the target before a solve, and refuses one that will not fit."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from abstractions import Game, InputError
 from abstractions.support.errors import require_type
 from solver.driver.costs import dcfr_seconds, ipm_seconds
+from solver.driver.precision import (
+    choose_precision,
+    peak_memory,
+    precisions_of,
+    require_precision,
+    sizes_by_precision,
+)
 from solver.driver.splitting import describe_split, local_game, require_splittable
 from solver.evaluation.certificate import least_target
-from solver.evaluation.footprint import footprint, gathering_bytes
 from solver.methods import AUTO, named_method, supported_methods
 from solver.methods.base import Method
 from solver.methods.ipm import InteriorPoint
@@ -16,6 +22,7 @@ from solver.methods.regret import DiscountedCfr
 from solver.parallel.machine import format_bytes, memory_budget, require_memory
 from solver.parallel.processes import ALONE, Processes
 from solver.settings import Settings
+from solver.walk.precision import DOUBLE, Precision
 
 PATIENCE = 600  # seconds: without a target, `auto` is exact if that should take no longer
 
@@ -31,16 +38,28 @@ class Choice:
     asked: bool = True  # whether the target was given, or is the method's default
     layout: str = ""  # how several MPI processes share the work
     resumed: tuple[int, float] | None = None  # the iteration and the seconds of a checkpoint
+    precision: Precision = DOUBLE
+    precision_reason: str = ""  # why `auto` chose a narrower one than double
 
 
-def peak_memory(game: Game, method: Method, threads: int) -> int:
-    return footprint(game) + method.memory(game, threads)
+def memory_by_method(game: Game, precision: str = AUTO) -> dict[str, int]:
+    """The estimated peak in bytes of each method that supports the game, with its default settings.
+
+    A method that does not have the `precision` is counted in doubles.
+    """
+    settings, peaks = Settings(precision=precision), {}
+    for name, method in supported_methods(game).items():
+        asked = settings if method.weight_arrays(game) else Settings()
+        peaks[name] = _machine_peak(game, method, asked, ALONE, _precision(game, method, asked, ALONE)[0])
+    return peaks
 
 
-def memory_by_method(game: Game) -> dict[str, int]:
-    """The estimated peak in bytes of each method that supports the game, with its default settings."""
-    threads = Settings().thread_count
-    return {name: peak_memory(game, method, threads) for name, method in supported_methods(game).items()}
+def memory_by_precision(game: Game, settings: Settings, processes: Processes = ALONE) -> dict[Precision, int]:
+    """The estimated peak in bytes of DCFR, which is the lightest method."""
+    method = DiscountedCfr()
+    return {
+        each: _machine_peak(game, method, settings, processes, each) for each in precisions_of(game, method)
+    }
 
 
 def given_method(method: str | Method) -> Method | None:
@@ -63,13 +82,18 @@ def choose(game: Game, method: str | Method, settings: Settings, processes: Proc
     if chosen is None:  # the interior point only if every process has the memory and the time for it
         exact, reason = min(processes.gather_all(_auto(game, settings, processes)), key=lambda vote: vote[0])
         chosen = InteriorPoint() if exact else DiscountedCfr()
-    memory = _machine_peak(game, chosen, settings, processes)
-    job = f"Solving {game.name} by {chosen.name}" + split * f" with {local} processes on a machine"
-    cure = _cure(game, settings, processes)
     with processes.sharing_errors():
-        require_memory(job, memory, settings.memory_limit, cure, local)
+        require_precision(game, chosen, settings.precision)
+    precision, why = _precision(game, chosen, settings, processes)
+    memory = _machine_peak(game, chosen, settings, processes, precision)
+    job = f"Solving {game.name} by {chosen.name}" + split * f" with {local} processes on a machine"
+    if not _fits(memory, settings, processes):
+        cure = _cure(game, chosen, settings, processes)
+        with processes.sharing_errors():
+            require_memory(job, memory, settings.memory_limit, cure, local)
     layout = describe_split(game, processes, settings.thread_count) if split else ""
-    return Choice(chosen, _target(game, chosen, settings), memory, reason, settings.gap is not None, layout)
+    target, asked = _target(game, chosen, settings), settings.gap is not None
+    return Choice(chosen, target, memory, reason, asked, layout, precision=precision, precision_reason=why)
 
 
 def _require_supported(game: Game, method: Method) -> None:
@@ -79,13 +103,27 @@ def _require_supported(game: Game, method: Method) -> None:
         raise InputError(f"{method.name} {reason}. Use {', '.join(others)} or {last}.")
 
 
-def _machine_peak(game: Game, method: Method, settings: Settings, processes: Processes) -> int:
+def _machine_peak(
+    game: Game, method: Method, settings: Settings, processes: Processes, precision: Precision = DOUBLE
+) -> int:
     """The estimated peak in bytes of all the processes on this machine."""
     local = local_game(game, method, processes)
-    peak = peak_memory(local, method, settings.thread_count)
-    if processes.size > 1 and processes.leads:
-        peak = max(peak, gathering_bytes(local, game))
-    return processes.machine_total(peak)
+    return processes.machine_total(
+        peak_memory(local, method, settings.thread_count, precision, processes.leads)
+    )
+
+
+def _fits(memory: int, settings: Settings, processes: Processes) -> bool:
+    """Whether every machine has room for its `memory`."""
+    budget, _ = memory_budget(settings.memory_limit, processes.machine_total(1))
+    return all(processes.gather_all(memory <= budget))
+
+
+def _precision(game: Game, method: Method, settings: Settings, processes: Processes) -> tuple[Precision, str]:
+    def fits(precision: Precision) -> bool:
+        return _fits(_machine_peak(game, method, settings, processes, precision), settings, processes)
+
+    return choose_precision(game, method, settings.precision, _target(game, method, settings), fits)
 
 
 def _target(game: Game, method: Method, settings: Settings) -> float:
@@ -95,6 +133,12 @@ def _target(game: Game, method: Method, settings: Settings) -> float:
 def _auto(game: Game, settings: Settings, processes: Processes) -> tuple[bool, str]:
     """Whether to use the interior point rather than DCFR, and why. It goes by sizes, never by a clock."""
     ipm = InteriorPoint()
+    if not ipm.supports(game):
+        return False, f"ipm {ipm.unsupported_reason(game)}"
+    if settings.precision not in (AUTO, DOUBLE.name):
+        return False, f"ipm has no precision {settings.precision}"
+    if game.is_flop:  # where even a few hands have 2,352 rivers, and the default target is a wide one
+        settings = replace(settings, gap=settings.gap or game.first_order_gap)
     if processes.size > 1 and not ipm.supports_mpi(game):
         return False, "ipm cannot split this game over MPI processes"
     local, needed = local_game(game, ipm, processes), _machine_peak(game, ipm, settings, processes)
@@ -114,11 +158,16 @@ def _auto(game: Game, settings: Settings, processes: Processes) -> tuple[bool, s
     return True, f"it fits in memory and should reach a gap of {settings.gap:g} sooner than dcfr"
 
 
-def _cure(game: Game, settings: Settings, processes: Processes) -> str:
+def _cure(game: Game, method: Method, settings: Settings, processes: Processes) -> str:
     """The advice to give if the solve does not fit in memory."""
-    lightest = _machine_peak(game, DiscountedCfr(), settings, processes)
-    if lightest <= memory_budget(settings.memory_limit, processes.machine_total(1))[0]:
-        return f"Try --method dcfr, which needs about {format_bytes(lightest)}."
-    if processes.size > 1:
-        return "Try fewer processes on each machine, and more machines."
-    return game.size_advice
+    sizes = memory_by_precision(game, settings, processes)
+    fitting = [precision for precision, size in sizes.items() if _fits(size, settings, processes)]
+    if fitting:
+        options = ["--method dcfr"] * (method.name != "dcfr") + [f"--precision {fitting[0].name}"] * (
+            fitting[0] is not DOUBLE
+        )
+        return f"Try {' '.join(options)}, which needs about {format_bytes(sizes[fitting[0]])}."
+    advice = (
+        "Try fewer processes on each machine, and more machines." if processes.size > 1 else game.size_advice
+    )
+    return advice + f" By dcfr it needs {sizes_by_precision(sizes)}." * (len(sizes) > 1)

@@ -6,9 +6,12 @@ The time of one iteration comes from the game's payoff products and its Newton s
 import math
 
 from abstractions import Game
+from abstractions.poker.game import PokerGame
 from solver.evaluation.certificate import RESOLUTION
 from solver.newton import newton_for
 from solver.payoffs import products_for
+from solver.walk.layout import Layout
+from solver.walk.steps import iteration_seconds
 
 
 def ipm_seconds(game: Game, gap: float) -> float:
@@ -22,4 +25,6 @@ def dcfr_seconds(game: Game, gap: float) -> float:
     iterations = max(1000 * fineness**0.5, 500 * fineness)
     # What is learnt at the end of a long line of play is slow to reach its start.
     iterations *= max(1, game.depth / 20)
+    if isinstance(game, PokerGame):
+        return iterations * (1e-4 + iteration_seconds(Layout(game)))
     return iterations * (3e-5 + products_for(game).seconds(game))

@@ -8,17 +8,21 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from abstractions import Game, InputError
+from solver.driver.certifiers import PlanCertifier
 from solver.driver.checkpoint.state import CheckpointWriter, LoadedCheckpoint, numbers_and_vectors
 from solver.driver.choice import Choice
-from solver.driver.conditioning import conditioned_games, is_lopsided, purified
+from solver.driver.conditioning import conditioned_games, is_lopsided
 from solver.driver.result import Point, Status
 from solver.driver.watch import Interrupt, Stopwatch
-from solver.evaluation.certificate import BestPlans, resolution
-from solver.methods.base import Stalled, State
+from solver.evaluation.certificate import require_ordered, resolution
+from solver.methods.base import Certifier, Stalled, State, SuppliesCertifier
 from solver.problem import Problem
 from solver.settings import Settings
+from solver.walk.precision import DOUBLE
 
 NO_GAIN = Point(0, 0.0, -math.inf, math.inf)
+SPARSE_FROM = 2_000_000  # sequences of both players, from which the engine's certificates are few
+NARROW_PATIENCE = 400  # the fewest iterations without gain that are a stall, below double precision
 
 
 class Progress(NamedTuple):
@@ -46,11 +50,11 @@ class SolveLoop:
         writer: CheckpointWriter | None,
     ) -> None:
         self.iteration, self._problem = 0, problem
-        self.best = BestPlans(problem)
+        self.certifier: Certifier
+        self._plans: PlanCertifier | None = None  # the certifier, if the method's state brings none
         self.history: list[Point] = []
         self._choice, self._settings, self._watch, self._report = choice, settings, watch, report
         self._resolution = resolution(problem.game)
-        self._lopsided = is_lopsided(problem.game)
         self._last_gain = NO_GAIN
         self._conditioned = 0  # which of the conditioned games the method is working on
         self._earlier = 0.0  # the seconds spent before the checkpoint that was resumed
@@ -75,15 +79,18 @@ class SolveLoop:
             left = settings.time_limit and max(settings.time_limit - self._watch.seconds, 1e-3)
             given = dataclasses.replace(settings, gap=gap, time_limit=left)
             state = interrupt.breakable(partial(self._choice.method.start, working, given))
+            self.certifier = self._certifier_of(state)
             self._conditioned, self._due, self._stalled = number, 0, False
             self._last_gain = self._last_gain._replace(iteration=self.iteration + _grace_iterations(game))
             if saved and number == first:
-                saved.restore(problem, self._states(state))
+                saved.restore(problem, self.certifier.distribution, self._states(state))
             elif self._writer:  # a state that cannot be saved is refused now, not after the work
-                numbers_and_vectors(problem, self._states(state))
+                numbers_and_vectors(self.certifier.distribution, self._states(state))
             if (status := self._iterate(state, interrupt)) != "stalled":
                 break
             del state  # before the next one is made
+            if self._plans:
+                del self._plans.state
         if not self.history:
             raise InputError("The checkpoint is damaged: this game has no such run/stand_in.")
         return status
@@ -105,17 +112,30 @@ class SolveLoop:
         self._last_gain = Point(*saved["last_gain"])
         self.history = [Point(*point) for point in saved["history"]]
 
+    def _certifier_of(self, state: State) -> Certifier:
+        if isinstance(state, SuppliesCertifier):
+            return state.certifier()
+        self._plans = self._plans or PlanCertifier(self._problem)
+        self._plans.state = state
+        return self._plans
+
+    def _interval(self) -> int:
+        """The iterations until the next certificate."""
+        if self._plans or sum(self._problem.game.whole.sequences) < SPARSE_FROM:
+            return self._choice.method.interval(self.iteration)
+        return _sparse_interval(self.history, self._choice.target)
+
     def _iterate(self, state: State, interrupt: Interrupt) -> Status:
         stop: Status | None = "stalled" if self._stalled else self._stop(interrupt)
         while True:
             if self.iteration >= self._due:
-                if status := self._certify(state) or stop:
+                if status := self._certify() or stop:
                     self._save(state, stop)
                     return status
-                self._due = self.iteration + self._choice.method.interval(self.iteration)
+                self._due = self.iteration + self._interval()
             elif stop:
                 self._save(state, stop)
-                return self._certify(state) or stop
+                return self._certify() or stop
             if self._write_due:
                 self._save(state, None)
             try:
@@ -142,26 +162,27 @@ class SolveLoop:
 
     def _save(self, state: State, stop: Status | None) -> None:
         if self._writer:
-            self._writer.write(self._problem, self._states(state), self.iteration)
+            self._writer.write(self.certifier.distribution, self._states(state), self.iteration)
         if stop not in (None, "stalled"):  # the extra certificate must not reach the checkpoint
             self._writer = None
 
     def _states(self, state: Any) -> dict[str, Any]:
-        return {"run": self, "best": self.best, "method": state}
+        return {"run": self, "best": self.certifier, "method": state}
 
-    def _certify(self, state: State) -> Status | None:
+    def _certify(self) -> Status | None:
         """Adds a point to the history, and returns a status if the solve has converged or stalled."""
-        self.best.offer(state.plans())
-        if self._lopsided:
-            self.best.offer(purified(state.plans()))
-        point = Point(self.iteration, self.seconds, self.best.lower, self.best.upper)
+        self.certifier.update()
+        point = Point(self.iteration, self.seconds, self.certifier.lower, self.certifier.upper)
+        require_ordered(self._problem.game, "lower bound", point.lower, "upper bound", point.upper)
         if self.history and self.history[-1].iteration == point.iteration:
             self.history.pop()
         self.history.append(point)
         self._report(Progress(self._choice, self.history))
 
         target = self._choice.target
-        rounding = self._resolution if target >= self._resolution else self.best.rounding()
+        rounding = (
+            self._plans.best.rounding() if self._plans and target < self._resolution else self._resolution
+        )
         reachable = target >= rounding
         if point.gap <= max(target, rounding):
             return "converged" if reachable else "stalled"
@@ -169,7 +190,24 @@ class SolveLoop:
         if point.gap < (0.99 if reachable else 0.5) * self._last_gain.gap:
             self._last_gain = point._replace(iteration=max(point.iteration, self._last_gain.iteration))
         patience = self._choice.method.patience(self._last_gain.iteration if reachable else 0)
+        if self._choice.precision is not DOUBLE:  # narrow numbers level off for good
+            patience = min(patience, max(NARROW_PATIENCE, self._last_gain.iteration))
         return "stalled" if point.iteration - self._last_gain.iteration >= patience else None
+
+
+def _sparse_interval(history: Sequence[Point], target: float) -> int:
+    """The iterations until the target should be met, if the gap goes on falling like a power of them.
+
+    A certificate in doubles costs about two iterations, which on a large game is worth saving.
+    """
+    last = history[-1]
+    longest = min(max(last.iteration, 10), max(80, last.iteration // 4))
+    then = next(point for point in reversed(history) if point.iteration <= 0.6 * last.iteration)
+    if not (then.iteration and target < last.gap < then.gap):
+        return longest
+    power = min(max(math.log(then.gap / last.gap) / math.log(last.iteration / then.iteration), 0.5), 3.0)
+    needed = last.iteration * math.expm1(min(math.log(last.gap / target) / power, 1.0))
+    return min(max(math.ceil(needed) + 1, 4, last.iteration // 50), longest)
 
 
 def _grace_iterations(game: Game) -> int:

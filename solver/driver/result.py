@@ -32,6 +32,7 @@ class Result(Certificate):
             then refer. Otherwise None.
         target: the gap that the solve aimed for.
         reason: why `auto` chose the method; empty when the caller did.
+        precision: that in which the method stored its state, and in which `strategy` is saved.
         seconds: the solve alone, with its certificates.
         build_seconds: making the game's tables.
         compile_seconds: compiling kernels, or loading them from the cache.
@@ -57,10 +58,11 @@ class Result(Certificate):
     checkpoint_iteration: int | None = None
     ranks: int = 1
     exchanged_bytes: int = 0
+    precision: str = "double"
 
     def summary(self) -> dict[str, Any]:
         """Everything but the history and the strategy, ready for JSON."""
-        first = "game", "method", "status"
+        first = "game", "method", "precision", "status"
         last = "iterations", "seconds", "build_seconds", "compile_seconds", "target", "reason"
         lossy = () if self.abstract_gap is None else ("abstraction", "abstract_gap")
         kept = () if self.checkpoint_iteration is None else ("checkpoint_iteration",)

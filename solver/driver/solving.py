@@ -1,14 +1,16 @@
 """A solve from end to end: its arguments, the choice of method, the loop and the result."""
 
 import dataclasses
+import logging
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, cast
+from typing import Any
 
 from abstractions import Game, InputError
 from abstractions.game import require_game
 from abstractions.support.files import FilePath
+from solver.driver.certifiers import certified_strategy
 from solver.driver.checkpoint.identity import game_record, method_record
 from solver.driver.checkpoint.lock import exclusive_use
 from solver.driver.checkpoint.state import (
@@ -20,19 +22,21 @@ from solver.driver.checkpoint.state import (
 )
 from solver.driver.choice import Choice, choose, given_method
 from solver.driver.loop import Progress, SolveLoop
+from solver.driver.precision import wider_than
 from solver.driver.result import Result
 from solver.driver.splitting import local_game, require_alike
 from solver.driver.watch import deferred_interrupt, stopwatch
-from solver.evaluation.bounds import certify
+from solver.evaluation.bounds import evaluate
+from solver.evaluation.certificate import checked_certificate
 from solver.methods import options_of
 from solver.methods.base import Method
 from solver.parallel.communicator import processes_of
 from solver.parallel.machine import parse_bytes
 from solver.parallel.processes import Processes
 from solver.parallel.threads import ThreadPool
-from solver.problem import PLAYERS, Problem
+from solver.problem import Problem
 from solver.settings import Settings, amount
-from solver.strategy.strategy import Strategy
+from solver.walk.precision import AUTO, DOUBLE
 
 
 def solve(
@@ -50,11 +54,15 @@ def solve(
     checkpoint_every: float | None = None,
     resume: FilePath | None = None,
     comm: Any = None,
+    precision: str = "auto",
 ) -> Result:
     """Solves a game to a certified `gap` (or `exploitability`, which is half of it), in the game's units.
 
     In poker either may be a share of the starting pot, such as `"0.1%"`.
     Under a lossy abstraction that is the gap within it, and the result's figures are the real game's.
+
+    `precision` is how a regret method stores its state in poker: `double`, `single` or `compact`. The
+    certificate is always in doubles.
 
     A limit, a stall or Ctrl-C ends the solve early. The result then holds the best strategies so far, and its
     `status` says why. Bad arguments, and a solve that would not fit in memory, raise `InputError`.
@@ -69,7 +77,9 @@ def solve(
             if progress is not None and not callable(progress):
                 raise InputError(f"progress must be a function of one argument, not {progress!r}.")
             limit = parse_bytes(memory_limit) if isinstance(memory_limit, str) else memory_limit
-            settings = Settings(_gap(game, gap, exploitability), max_iterations, time_limit, threads, limit)
+            settings = Settings(
+                _gap(game, gap, exploitability), max_iterations, time_limit, threads, limit, precision
+            )
             check_options(checkpoint, checkpoint_every, processes)
             given = given_method(method)
             if given and (checkpoint is not None or resume is not None):
@@ -81,10 +91,18 @@ def solve(
             settings = dataclasses.replace(settings, threads=threads or processes.cores())
         saved = None if resume is None else LoadedCheckpoint(resume, stack, game, method, processes)
         if saved:
-            method, settings = saved.method, dataclasses.replace(settings, gap=settings.gap or saved.gap)
+            with processes.sharing_errors():
+                if settings.precision not in (AUTO, saved.precision):
+                    raise InputError(
+                        f"The checkpoint's precision is {saved.precision}, not {settings.precision}. "
+                        "Leave out --precision, or solve afresh."
+                    )
+            method = saved.method
+            settings = dataclasses.replace(settings, gap=settings.gap or saved.gap, precision=saved.precision)
         # With a checkpoint, the time limit is that of one run in several.
         whole = settings if checkpoint is None else dataclasses.replace(settings, time_limit=None)
         choice = choose(game, method, whole, processes)
+        settings = dataclasses.replace(settings, precision=choice.precision.name)
         if saved:
             resumed = saved.number("run/iteration", 0), saved.number("run/seconds", 0.0)
             choice = dataclasses.replace(choice, resumed=resumed)
@@ -93,7 +111,9 @@ def solve(
             with processes.sharing_errors():
                 if processes.leads:
                     keep_old_file(checkpoint, resume)
-            writer = CheckpointWriter(checkpoint, checkpoint_every, game, choice.method, settings.gap)
+            writer = CheckpointWriter(
+                checkpoint, checkpoint_every, game, choice.method, settings.gap, choice.precision
+            )
         report = progress if progress and processes.leads else lambda _: None
         report(Progress(choice, ()))
         choice.method.prepare()
@@ -113,6 +133,7 @@ def _job(game: Game, method: Method | None, settings: Settings, *files: bool) ->
         "game": game_record(game) | {"name": ""},
         "method": method and method_record(method),
         "target": str(settings.gap),
+        "precision": settings.precision,
         "iteration limit": str(settings.max_iterations),
         "use of checkpoints": files,
     }
@@ -132,17 +153,30 @@ def _result(
     with ThreadPool(settings.thread_count, processes) as pool, signals as interrupt:
         began = time.perf_counter()
         problem = Problem(local_game(game, choice.method, processes), pool)
+        if choice.method.weight_arrays(game):
+            problem.engine.build()
+        else:
+            problem.build()
         building = time.perf_counter() - began
         with stopwatch() as watch:
             loop = SolveLoop(problem, choice, settings, watch, report, writer)
-            status = loop.solve(interrupt, saved)
-            certificate, seconds = loop.best.certificate(), loop.seconds
-        plans = [problem.gather(player, loop.best.plans[player]) for player in PLAYERS]
-        strategy = Strategy.from_weights(game, plans) if processes.leads else cast(Strategy, None)
-        real = certify(Problem(game.real, pool), strategy) if game.lossy else certificate
+            status, certifier = loop.solve(interrupt, saved), loop.certifier
+            certificate = checked_certificate(game, certifier.payoffs(), certifier.lower, certifier.upper)
+            seconds = loop.seconds
+        strategy = certified_strategy(certifier, game)
+        real = evaluate(strategy, threads=settings.thread_count) if game.lossy else certificate
+        if status == "stalled" and choice.precision is not DOUBLE and processes.leads:
+            logging.getLogger("solver").warning(
+                "The precision %s cannot reach this target. Solve with --precision %s.",
+                choice.precision.name,
+                wider_than(choice.precision).name,
+            )
         result = Result(
             **dataclasses.asdict(real),
             judged=game,
+            gains=real.gap,
+            raked=real.rake,
+            precision=choice.precision.name,
             game=game.name,
             abstraction=game.abstraction,
             abstract_gap=certificate.gap if game.lossy else None,

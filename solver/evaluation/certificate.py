@@ -90,29 +90,25 @@ def require_ordered(game: Game, low_name: str, low: float, high_name: str, high:
         )
 
 
-def bracketed(game: Game, value: float, lower: float, upper: float) -> Certificate:
-    """The certificate of a zero-sum game. Bounds that miss the value only by rounding are widened to it."""
+def checked_certificate(game: Game, payoffs: Sequence[float], lower: float, upper: float) -> Certificate:
+    """The certificate of both players' `payoffs` and of bounds as a `Certifier` gives them.
+
+    Bounds that miss the value only by rounding are widened to include it.
+    """
+    value = payoffs[0]
     require_ordered(game, "lower bound", lower, "value", value)
     require_ordered(game, "value", value, "upper bound", upper)
-    return Certificate(value, min(lower, value), max(upper, value), judged=game)
+    lower, upper = min(lower, value), max(upper, value)
+    if game.raked:
+        return Certificate(value, None, None, judged=game, gains=upper - lower, raked=max(-sum(payoffs), 0.0))
+    return Certificate(value, lower, upper, judged=game)
 
 
-def walk_certificate(engine: Engine, strategies: Pair, responses: Sequence[float] = ()) -> Certificate:
-    """The certificate of a poker strategy, by passes in doubles that hold no vector over all sequences.
-
-    `responses` is what each player's best response wins, if that is already known.
-    """
-    game = engine.game
-    responses = responses or [engine.best_response(player, strategies) for player in PLAYERS]
-    if not game.raked:
-        return bracketed(game, engine.payoff(0, strategies), -responses[1], responses[0])
-    payoffs = [engine.payoff(player, strategies) for player in PLAYERS]
-    for player in PLAYERS:
-        require_ordered(
-            game, f"payoff of player {player + 1}", payoffs[player], "best one", responses[player]
-        )
-    gains = max(sum(responses) - sum(payoffs), 0.0)
-    return Certificate(payoffs[0], None, None, judged=game, gains=gains, raked=max(-sum(payoffs), 0.0))
+def walk_certificate(engine: Engine, strategies: Pair) -> Certificate:
+    """The certificate of a poker strategy, by passes in doubles that hold no vector over all sequences."""
+    payoffs = engine.payoffs(strategies)
+    upper, second = (engine.best_response(player, strategies) for player in PLAYERS)
+    return checked_certificate(engine.game, payoffs, sum(payoffs) - second, upper)
 
 
 class BestPlans:
@@ -201,7 +197,11 @@ class BestPlans:
         errors = _precision(self._problem.game) * abs(self._problem.game.payoff_matrix())
         return errors, errors.T
 
-    def certificate(self) -> Certificate:
+    def value(self) -> float:
+        """Player 1's payoff when the two plans meet."""
         x, y = self.plans
-        value = self._problem.dot(0, x, self._problem.utility(0, y, self._utility[0]))
-        return bracketed(self._problem.game, value, self.lower, self.upper)
+        return self._problem.dot(0, x, self._problem.utility(0, y, self._utility[0]))
+
+    def certificate(self) -> Certificate:
+        value = self.value()
+        return checked_certificate(self._problem.game, (value, -value), self.lower, self.upper)

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from abstractions import Game, InputError
+from solver.parallel.distribution import Distribution
 from solver.problem import Plans, Problem, vector_bytes
 from solver.settings import Settings
+from solver.walk.layout import Layout
 
 ORDINARY_STAKES = 1e4  # times `game.unit`; larger payoffs are outliers, which default targets ignore
 
@@ -36,6 +38,45 @@ class Resumable(Protocol):
         """Sets the numbers of a newly started state. Its vectors have already been filled in place."""
 
 
+class Certifier(Resumable, Protocol):
+    """Holds the strategies that a solve will return, and bounds them by exact best responses in doubles.
+
+    With rake there are no bounds. `lower` and `upper` are then player 1's payoff less player 2's gain from a
+    best response, and plus player 1's, so that their difference is still the gap.
+    """
+
+    @property
+    def lower(self) -> float: ...
+
+    @property
+    def upper(self) -> float: ...
+
+    @property
+    def weights(self) -> tuple[Any, Any]:
+        """The strategies, as weights in the `layout`."""
+
+    @property
+    def layout(self) -> Layout | None:
+        """None stands for a vector over each player's sequences."""
+
+    @property
+    def distribution(self) -> Distribution:
+        """How those, and the arrays that the state saves, are spread over MPI processes."""
+
+    def update(self) -> None:
+        """Takes in the state's present answer."""
+
+    def payoffs(self) -> tuple[float, float]:
+        """What each player wins when the two strategies meet."""
+
+
+@runtime_checkable
+class SuppliesCertifier(Protocol):
+    """A state that certifies its answer without vectors over all sequences. Its `plans` are not asked for."""
+
+    def certifier(self) -> Certifier: ...
+
+
 class Method(ABC):
     """A method's name and settings. Only `start` is required; the defaults suit a first-order method."""
 
@@ -57,7 +98,7 @@ class Method(ABC):
 
     def unsupported_reason(self, game: Game) -> str:
         """Why the method cannot solve `game`, as words to follow its name. Empty if it can."""
-        return ""
+        return "cannot solve a game with rake, which is not zero-sum" if game.raked else ""
 
     def supports_mpi(self, game: Game) -> bool:
         """Whether MPI processes can share its work on `game`. It must take every sum from the `Problem`."""
@@ -67,9 +108,13 @@ class Method(ABC):
         """The bytes that the state will need."""
         return 4 * vector_bytes(game)
 
+    def weight_arrays(self, game: Game) -> int:
+        """How many arrays of weights its state holds on `problem.engine`, or 0 if it does not use that."""
+        return 0
+
     def default_gap(self, game: Game) -> float:
-        """A target that the method reaches in reasonable time: a thousandth of the ante."""
-        return 1e-3 * game.unit
+        """A target that the method reaches in reasonable time."""
+        return game.first_order_gap
 
     def interval(self, iteration: int) -> int:
         """The iterations from one certificate to the next."""

@@ -77,7 +77,9 @@ class Path:
         newton.solve((first.step, second.step))  # the predictor, which aims at products of zero
         self._weight = self._sum(problem.down_both, barrier.correct, self._now, mu, sigma)
         newton.solve((first.step, second.step))
-        change = (self._sum(problem.down_both, barrier.measure, self._now) / sum(problem.whole_sizes)) ** 0.25
+        change = (
+            self._sum(problem.down_both, barrier.measure, self._now) / sum(problem.distribution.whole_sizes)
+        ) ** 0.25
         if not change < math.inf:
             raise Stalled
         for length in SHORTENING * LARGEST_CHANGE / max(change, LARGEST_CHANGE / longest):

@@ -49,7 +49,7 @@ class LinearProgram(ExactMethod):
 
     def memory(self, game: Game, threads: int) -> int:
         """Fitted to Clarabel, whose factor fills in."""
-        return 100_000_000 + 300 * game.nonzeros + 2_000 * sum(game.sequences)
+        return 100_000_000 + 300 * game.most_nonzeros + 2_000 * sum(game.sequences)
 
 
 class Program:

@@ -13,14 +13,22 @@ from typing import Any, ClassVar
 import numpy as np
 
 from abstractions import Game
+from abstractions.poker.game import PokerGame
 from solver.kernels.passes import regret
+from solver.kernels.walk.tables import FOLLOW, PREDICT, UPDATE, Rule, Weights
 from solver.methods.base import Method, require_within
 from solver.problem import PLAYERS, Plans, Problem, vector_bytes
 from solver.settings import Settings
+from solver.walk.certifier import WalkCertifier
+from solver.walk.engine import Engine
+from solver.walk.precision import DOUBLE, PRECISIONS, Precision
+
+AVERAGE_SIZE = 2.0**15  # what stands for a reach of 1 in the average: near the top of the 16-bit floats
+NOISE_STEP = 5063  # the golden section of 2¹³, so that roundings of the average even out in a few iterations
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Rule(Method):
+class _Variant(Method):
     """A variant of CFR: how it discounts regrets and weights the average strategy."""
 
     gamma: float = 2.0  # iteration t has weight t^gamma in the average
@@ -35,8 +43,16 @@ class _Rule(Method):
     def discounts(self, iteration: int) -> tuple[float, float]:
         """The factors by which positive and negative regrets are multiplied after an iteration."""
 
-    def start(self, problem: Problem, settings: Settings) -> "Regrets":
+    def start(self, problem: Problem, settings: Settings) -> "PokerRegrets | Regrets":
+        if self.weight_arrays(problem.game):
+            return PokerRegrets(problem.engine, self, PRECISIONS.get(settings.precision, DOUBLE))
         return Regrets(problem, self)
+
+    def unsupported_reason(self, game: Game) -> str:
+        return ""
+
+    def weight_arrays(self, game: Game) -> int:
+        return 2 + self.predictive if isinstance(game, PokerGame) else 0
 
     def supports_mpi(self, game: Game) -> bool:
         return True
@@ -46,7 +62,7 @@ class _Rule(Method):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CfrPlus(_Rule):
+class CfrPlus(_Variant):
     name = "cfr+"
     gamma: float = 1.0
 
@@ -62,7 +78,7 @@ class PredictiveCfrPlus(CfrPlus):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiscountedCfr(_Rule):
+class DiscountedCfr(_Variant):
     name = "dcfr"
     alpha: float = 1.5  # positive regrets keep t^alpha / (t^alpha + 1)
     beta: float = 0.0  # and negative ones the same with beta
@@ -76,10 +92,67 @@ class DiscountedCfr(_Rule):
         return 1 / (1 + iteration**-self.alpha), 1 / (1 + iteration**-self.beta)
 
 
-class Regrets:
-    """The regrets and the current and average strategies. A step updates the players in turn."""
+class PokerRegrets:
+    """The regrets and the average strategy of poker, which the engine updates one subgame at a time.
 
-    def __init__(self, problem: Problem, rule: _Rule) -> None:
+    A player's pass also adds the opponent's current strategy to its average, since it has that reach at hand.
+    So a step begins with player 2's update of the iteration before, which brings player 1's newest strategy
+    into the average. The averages are then exactly those of the usual order.
+    """
+
+    def __init__(self, engine: Engine, rule: _Variant, precision: Precision) -> None:
+        self._engine, self._rule, self._ports = engine, rule, engine.ports(precision.working)
+        self._regrets, self._average = (engine.layout.zeros(precision.stored) for _ in range(2))
+        self._mix = engine.layout.zeros(precision.stored) if rule.predictive else self._regrets
+        self._iteration, self._total_weight = 0, 0.0
+        self._updated = 0  # the iteration of player 2's latest update
+
+    def step(self) -> None:
+        self._iteration += 1
+        weight = float(self._iteration) ** self._rule.gamma
+        self._total_weight += weight
+        share, before = weight / self._total_weight, self._iteration - 1
+        self._update(1, before if self._updated < before else None, share)
+        self._update(0, self._iteration, share)
+        self._updated = before
+
+    def certifier(self) -> WalkCertifier:
+        return WalkCertifier(self._engine, self._average)
+
+    def plans(self) -> Plans:
+        first, second = (self._engine.layout.unpack(self._average[player], player) for player in PLAYERS)
+        return first, second
+
+    def saved(self) -> dict[str, Any]:
+        numbers = {"steps": self._iteration, "updated": self._updated, "total_weight": self._total_weight}
+        mix = {"mix": self._mix} if self._rule.predictive else {}
+        return {**numbers, "regrets": self._regrets, "average": self._average, **mix}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self._iteration, self._updated, self._total_weight = (
+            saved["steps"],
+            saved["updated"],
+            saved["total_weight"],
+        )
+
+    def _update(self, player: int, iteration: int | None, share: float) -> None:
+        """Updates a player's regrets, unless `iteration` is None. The other's average takes in a `share`."""
+        weights = Weights(
+            self._mix[player], self._regrets[player], self._mix[1 - player], self._average[1 - player]
+        )
+        mode, discounts = (
+            (FOLLOW, (1.0, 1.0)) if iteration is None else (UPDATE, self._rule.discounts(iteration))
+        )
+        rule = Rule(player, mode, *discounts, 1 - share, AVERAGE_SIZE * share, NOISE_STEP * self._iteration)
+        self._engine.walk(rule, weights, self._ports)
+        if self._rule.predictive and iteration is not None:
+            self._engine.walk(Rule(player, PREDICT), weights, self._ports)
+
+
+class Regrets:
+    """The regrets and the current and average strategies of a general game. A step updates each in turn."""
+
+    def __init__(self, problem: Problem, rule: _Variant) -> None:
         self._problem, self._rule, self._iteration = problem, rule, 0
         self.current = [problem.uniform(player) for player in PLAYERS]
         self._regrets, self._average, self._values = (problem.zeros() for _ in range(3))

@@ -35,7 +35,7 @@ class IteratedSmoothing(Method):
         return Smoothing(problem)
 
     def unsupported_reason(self, game: Game) -> str:
-        return "cannot keep locks" if game.locked else ""
+        return "cannot keep locks" if game.locked else super().unsupported_reason(game)
 
     def memory(self, game: Game, threads: int) -> int:
         return 10 * vector_bytes(game)

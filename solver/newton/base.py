@@ -16,7 +16,9 @@ class Passes(Protocol[G]):
     """The members of `solver.Problem` that a Newton system uses, for a game of type `G`."""
 
     pool: ThreadPool
-    trees: Any
+
+    @property
+    def trees(self) -> Any: ...
 
     @property
     def game(self) -> G: ...

@@ -1,6 +1,7 @@
 """A poker game bound to threads, and one player's pass through it."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from abstractions.poker.game import MOST_CANCELLED, PokerGame
 from abstractions.support.arrays import Floats, Ints
 from solver.kernels.walk import boards
 from solver.kernels.walk.tables import BEST, EVALUATE, FOLLOW, STEP, Numbers, Ports, Rule, Weights
+from solver.parallel.distribution import Distribution
 from solver.parallel.threads import Schedule, ThreadPool, aligned
 from solver.walk.layout import Layout
 from solver.walk.steps import steps_of
@@ -28,6 +30,15 @@ class Engine:
         self._schedules: list[Schedule] = [pool.schedule(self._steps.costs, span) for span in spans]
         self._sums = aligned(self._steps.sums)
         pool.reserve(self.tables.scratch_size())
+
+    def build(self) -> None:
+        """Builds now the tables that the first pass would."""
+        for player in (0, 1):
+            self.tables.of(player, np.float64)
+
+    def distribution(self, number_type: Any) -> Distribution:
+        """How weights of this type are spread over the MPI processes."""
+        return Distribution(self.pool.processes, self.layout.sizes, self.layout.trunk_sizes, number_type)
 
     def ports(self, working: type[np.floating]) -> Ports:
         """Room for a pass that computes in `working` numbers. Passes that share it overwrite one another."""
@@ -51,6 +62,11 @@ class Engine:
     def payoff(self, player: int, strategies: Pair) -> float:
         """What `player` wins when the two strategies meet. It is computed in doubles."""
         return self.walk(Rule(player, FOLLOW), _read_only(player, strategies), self._exact_ports)
+
+    def payoffs(self, strategies: Pair) -> tuple[float, float]:
+        """Both players' `payoff`. Their sum is minus the rake."""
+        first = self.payoff(0, strategies)
+        return first, self.payoff(1, strategies) if self.game.raked else -first
 
     def revisit(self, board: int, rule: Rule, weights: Weights, ports: Ports) -> tuple[Floats, Floats]:
         """The opponent's reach and the player's values on a board, after a pass that changed no weights.

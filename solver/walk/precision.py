@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+AUTO = "auto"
+
 
 class Precision(NamedTuple):
     """`stored` is the type of the weights in memory and in files, and `working` that of a regret update."""
@@ -11,7 +13,7 @@ class Precision(NamedTuple):
     name: str
     stored: type[np.floating]
     working: type[np.floating]
-    resolution: float  # of the game's `unit`: the gap that it reaches with room to spare
+    resolution: float  # the gap that it reaches with room to spare, as a share of the game's `unit`
 
 
 DOUBLE = Precision("double", np.float64, np.float64, 0.0)

@@ -38,6 +38,11 @@ def board_costs(layout: Layout) -> Floats:
     return 0.8 * np.array([*ends, 0])[layout.stages] * (layout.widths.sum(axis=1) + 20)
 
 
+def iteration_seconds(layout: Layout) -> float:
+    """About what both players' passes take on two cores, in doubles."""
+    return 3e-9 * float(board_costs(layout).sum()) / min(len(layout.game.deals.rounds[-1]), 2)
+
+
 def steps_of(layout: Layout) -> Steps:
     costs, last = board_costs(layout), len(layout.game.rounds) - 1
     sizes = (layout.classes.max(axis=1) * port_pitches(layout)).tolist()

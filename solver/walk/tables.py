@@ -66,12 +66,10 @@ class GameTables:
             game, matrices = self.layout.game, np.zeros(0, working)
             if multiplies_blocks(game):  # the kernel may read a few entries past the end
                 matrices = np.pad(game.payoff.matrices, (0, 4 * game.most_classes)).astype(working)
-            lists = NO_LISTS if multiplies_blocks(game) else game.sorted_hands[player][:3]
+            lists = NO_LISTS if multiplies_blocks(game) else game.sorted_hands[player]
             exits = np.concatenate([group.exits for group in self._groups])
-            sides = self._sides[player], self._sides[1 - player]
-            self._built[player, working] = Tables(
-                self.boards, self._group_table, exits, *sides, *lists, matrices
-            )
+            betting = self.boards, self._group_table, exits, self._sides[player], self._sides[1 - player]
+            self._built[player, working] = Tables(*betting, lists[0], lists[1], lists[2], matrices)
         return self._built[player, working]
 
     def scratch_size(self) -> int:

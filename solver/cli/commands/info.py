@@ -14,13 +14,14 @@ from abstractions.poker.rules.amounts import spelled
 from abstractions.poker.rules.rake import Rake
 from abstractions.support.files import check_writable
 from solver.cli.display import output
-from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit, check_not_input
+from solver.cli.options import Abstraction, AsJson, GameName, PrecisionName, SizeLimit, check_not_input
 
 
 def info(
     name: GameName,
     abstraction: Abstraction = "lossless",
     size_limit: SizeLimit = None,
+    precision: PrecisionName = "auto",
     as_json: AsJson = False,
     out: Annotated[
         str | None, Option(metavar="FILE", help="Also write a poker game as FILE.toml, to keep or edit.")
@@ -34,15 +35,19 @@ def info(
         _convert(game, out)
     from solver.cli.display.betting import tree_lines, tree_sizes
     from solver.cli.display.general import pure_facts, pure_figures
-    from solver.driver.choice import memory_by_method
+    from solver.driver.choice import memory_by_method, memory_by_precision
+    from solver.settings import Settings
 
-    memory = memory_by_method(game)
+    memory = memory_by_method(game, precision)
+    precisions = {each.name: size for each, size in memory_by_precision(game, Settings()).items()}
     spot = game if isinstance(game, PokerGame) and isinstance(game.rules, Spot) else None
     tree = tree_sizes(spot) if spot else {}
     if as_json:
-        sizes = {key: getattr(game, key, ()) for key in ("sequences", "infosets", "classes", "nonzeros")}
+        sizes = {key: getattr(game, key, ()) for key in ("sequences", "infosets", "classes")}
+        sizes["nonzeros"] = game.nonzeros if game.counts_nonzeros_quickly else None
         output.show_json(
             {"game": game.name, "abstraction": game.abstraction, **sizes, **tree, "memory_bytes": memory}
+            | ({"precision_bytes": precisions} if len(precisions) > 1 else {})
             | ({"locked": True} if game.locked else {})
             | pure_figures(game)
         )
@@ -51,7 +56,13 @@ def info(
         [("betting tree", "{decisions:,} decisions and {leaves:,} leaves".format(**tree))] if tree else []
     )
     output.show_facts(
-        [*_rule_facts(game), *counts, *_size_facts(game), *pure_facts(game), *_memory_facts(memory)]
+        [
+            *_rule_facts(game),
+            *counts,
+            *_size_facts(game),
+            *pure_facts(game),
+            *_memory_facts(memory, precisions),
+        ]
     )
     if spot and tree["decisions"]:
         output.show("\n".join(["", *tree_lines(spot)]))
@@ -115,16 +126,20 @@ def _size_facts(game: Game) -> list[output.Fact]:
         ("sequences", "{:,} and {:,}".format(*game.sequences)),
         ("infosets", "{:,} and {:,}".format(*game.infosets)),
         *([("classes", f"{classes} by round")] if classes else []),
-        ("nonzeros", f"{game.nonzeros:,} in the payoff matrix"),
+        (
+            "nonzeros",
+            f"{'' if game.counts_nonzeros_quickly else 'at most '}{game.most_nonzeros:,} in the payoff matrix",
+        ),
     ]
 
 
-def _memory_facts(memory: dict[str, int]) -> list[output.Fact]:
+def _memory_facts(memory: dict[str, int], precisions: dict[str, int]) -> list[output.Fact]:
     from solver.parallel.machine import available_memory, format_bytes
 
     room = available_memory()
     warning = f", more than the {format_bytes(room)} available"
+    sizes = {f"memory, {method}": size for method, size in memory.items()}
+    sizes |= {f"dcfr, {name}": size for name, size in precisions.items() if len(precisions) > 1}
     return [
-        (f"memory, {method}", f"about {format_bytes(size)}{warning if size > room else ''}")
-        for method, size in memory.items()
+        (name, f"about {format_bytes(size)}{warning if size > room else ''}") for name, size in sizes.items()
     ]

@@ -14,7 +14,7 @@ import abstractions
 import solver
 from solver.cli.display import output
 from solver.cli.exits import Exit
-from solver.cli.options import Abstraction, AsJson, GameName, SizeLimit
+from solver.cli.options import Abstraction, AsJson, GameName, PrecisionName, SizeLimit
 from solver.parallel.launcher import world
 from solver.parallel.machine import parse_bytes
 from solver.strategy.saddle_file import check_destination
@@ -56,6 +56,7 @@ def solve(
     memory_limit: Annotated[
         str | None, Option(metavar="SIZE", help="Refuse a solve that needs more, such as 4GB.")
     ] = None,
+    precision: PrecisionName = "auto",
     size_limit: SizeLimit = None,
     abstraction: Abstraction = "lossless",
     out: Annotated[str | None, Option(metavar="FILE.saddle", help="Save the strategy.")] = None,
@@ -103,6 +104,7 @@ def solve(
                 checkpoint_every=checkpoint_every,
                 resume=resume,
                 comm=comm,
+                precision=precision,
             )
     if not processes.leads:
         return
@@ -172,6 +174,8 @@ def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
         [
             ("game", result.game),
             ("status", f"{result.status} at iteration {result.iterations} of {result.method}"),
+            *[("precision", f"{result.precision}; the figures are exact, in doubles")]
+            * (result.precision != "double"),
             *_abstraction_facts(result),
             *output.certificate_facts(result, units_of(game)),
             *pure_facts(game),

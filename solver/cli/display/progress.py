@@ -109,10 +109,12 @@ def _plan(game: Game, choice: Choice) -> str:
     if choice.resumed:
         why = f", resumed at iteration {choice.resumed[0]}"
     machine, processes = (" on this machine", f"{choice.layout}\n") if choice.layout else ("", "")
+    because = f", chosen because {choice.precision_reason}" if choice.precision_reason else ""
+    precision = f"Precision: {choice.precision.name}{because}.\n" * bool(choice.method.weight_arrays(game))
     return (
         f"Solving {game.name}{under}: {max(game.sequences):,} sequences a player, "
         f"about {format_bytes(choice.memory)}{machine}.\n{processes}"
-        f"Method: {choice.method.name}{why}.\n"
+        f"Method: {choice.method.name}{why}.\n{precision}"
         f"Target: {kind} gap of {choice.target:g}{units_of(game).name}{whose}."
     )
 

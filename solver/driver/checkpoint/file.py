@@ -17,13 +17,14 @@ from abstractions import InputError
 from abstractions.support.arrays import Floats
 from abstractions.support.errors import place
 from abstractions.support.files import FilePath, atomic_write, remove_drafts
+from solver.parallel.distribution import Distribution
 from solver.parallel.processes import PIECE
-from solver.problem import PLAYERS, Plans, Problem
+from solver.problem import PLAYERS, Plans
 from solver.strategy.archive import HEADER, MAGIC, Archive
 from solver.strategy.documents import require_version
 
-FORMAT, VERSION = "saddle-checkpoint", 1
-DOUBLE = np.dtype("<f8")
+FORMAT = "saddle-checkpoint"
+VECTORS, WEIGHTS = 1, 2  # the versions: arrays over all sequences, or the engine's weights at their precision
 
 
 def member_name(vector: str, player: int) -> str:
@@ -36,15 +37,17 @@ def sealed(header: dict[str, Any]) -> dict[str, Any]:
     return header | {"digest": hashlib.sha256(text.encode()).hexdigest()[:32]}
 
 
-def write(path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], problem: Problem) -> None:
+def write(
+    path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], distribution: Distribution
+) -> None:
     """Called by every process. A failure is an `InputError` on the leader, and leaves the old file."""
-    processes = problem.pool.processes
+    processes = distribution.processes
     streams = [
-        (member_name(name, p), problem.whole_sizes[p], processes.collect(pair[p][problem.owned[p]]))
+        (member_name(name, p), distribution.whole_sizes[p], distribution.collect(p, pair[p]))
         for name, pair in vectors.items()
         for p in PLAYERS
     ]
-    header = {"format": FORMAT, "version": VERSION} | header | {"vectors": list(vectors)}
+    header = {"format": FORMAT} | header | {"vectors": list(vectors)}
     try:
         if processes.leads:
             remove_drafts(path)
@@ -52,9 +55,9 @@ def write(path: FilePath, header: dict[str, Any], vectors: Mapping[str, Plans], 
                 archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(sealed(header)))
                 for name, size, pieces in streams:
                     with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
-                        layout = {"descr": DOUBLE.str, "fortran_order": False, "shape": (size,)}
+                        layout = {"descr": distribution.dtype.str, "fortran_order": False, "shape": (size,)}
                         npy.write_array_header_1_0(member, layout)
-                        member.writelines(piece.astype(DOUBLE, copy=False).data for piece in pieces)
+                        member.writelines(piece.data for piece in pieces)
     finally:  # the other processes send their pieces whatever became of the file
         for _, _, pieces in streams:
             for _ in pieces:
@@ -72,29 +75,31 @@ class Reader(Archive):
         if found != FORMAT:
             raise InputError(f"This is {'a strategy, ' * (found == 'saddle')}not a checkpoint. {cure}")
         with place(HEADER):
-            require_version(self.header, FORMAT, VERSION)
+            require_version(
+                self.header, FORMAT, VECTORS if self.header.get("version") == VECTORS else WEIGHTS
+            )
             if self.header.get("digest") != sealed(self.header)["digest"]:
                 raise InputError("It was changed after it was written. Resume from the original file.")
 
-    def verify(self, name: str, size: int) -> None:
-        """Reads a vector through, which tests its checksum."""
-        buffer = np.empty(PIECE)
-        with self.vector(name, size) as read:
-            for start in range(0, size, PIECE):
-                read(buffer[: size - start])
+    def verify(self, name: str, size: int, dtype: np.dtype[Any]) -> None:
+        """Reads an array through, which tests its checksum."""
+        buffer, words = np.empty(PIECE), size * dtype.itemsize // 8
+        with self.vector(name, size, dtype) as read:
+            for start in range(0, words, PIECE):
+                read(buffer[: words - start])
 
     @contextmanager
-    def vector(self, name: str, size: int) -> Iterator[Callable[[Floats], None]]:
-        """Gives a function that fills an array with the next numbers of a member."""
+    def vector(self, name: str, size: int, dtype: np.dtype[Any]) -> Iterator[Callable[[Floats], None]]:
+        """Gives a function that fills an array with the next bytes of a member."""
         with self._member(name) as (member, length):
 
             def read(piece: Floats) -> None:
-                piece[:] = np.frombuffer(member.read(piece.nbytes), DOUBLE, len(piece))
+                piece[:] = np.frombuffer(member.read(piece.nbytes), np.float64, len(piece))
 
             if (
                 npy.read_magic(member) != (1, 0)
-                or npy.read_array_header_1_0(member) != ((size,), False, DOUBLE)
-                or length - member.tell() != DOUBLE.itemsize * size
+                or npy.read_array_header_1_0(member) != ((size,), False, dtype)
+                or length - member.tell() != dtype.itemsize * size
             ):
-                raise InputError(f"{name} is damaged: it must hold {size:,} doubles. Copy it again.")
+                raise InputError(f"{name} is damaged: it must hold {size:,} of {dtype}. Copy it again.")
             yield read

@@ -3,24 +3,28 @@
 import json
 import logging
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from abstractions import Game, InputError
+from abstractions.poker.game import PokerGame
 from abstractions.support.checks import require_positive
 from abstractions.support.errors import place
 from abstractions.support.files import FilePath, check_writable, open_input, require_path
-from solver.driver.checkpoint import file
+from solver.driver.checkpoint import file, migration
 from solver.driver.checkpoint.identity import game_record, method_record, require_same_game, saved_method
 from solver.methods import METHODS
 from solver.methods.base import Method, Resumable
+from solver.parallel.distribution import Distribution
 from solver.parallel.processes import Processes
 from solver.problem import PLAYERS, Plans, Problem
 from solver.strategy.documents import field
+from solver.walk.layout import Layout
+from solver.walk.precision import DOUBLE, PRECISIONS, Precision
 
 EVERY = 600.0  # seconds between checkpoints, by default
 States = Mapping[str, Resumable]  # by the name under which the file keeps their values
@@ -69,20 +73,30 @@ class CheckpointWriter:
     """
 
     def __init__(
-        self, path: FilePath, every: float | None, game: Game, method: Method, gap: float | None
+        self,
+        path: FilePath,
+        every: float | None,
+        game: Game,
+        method: Method,
+        gap: float | None,
+        precision: Precision,
     ) -> None:
         self._path, self._every, self._last = path, every or EVERY, time.monotonic()
-        self._header = {"game": game_record(game), "method": method_record(method), "gap": gap and float(gap)}
+        weights = {"version": file.WEIGHTS, "precision": precision.name}
+        self._header: dict[str, Any] = {
+            **(weights if method.weight_arrays(game) else {"version": file.VECTORS}),
+            **{"game": game_record(game), "method": method_record(method), "gap": gap and float(gap)},
+        }
         self.iteration: int | None = None
 
     @property
     def due(self) -> bool:
         return time.monotonic() - self._last >= self._every
 
-    def write(self, problem: Problem, states: States, iteration: int) -> None:
+    def write(self, distribution: Distribution, states: States, iteration: int) -> None:
         try:
-            numbers, vectors = numbers_and_vectors(problem, states)
-            file.write(self._path, self._header | {"numbers": numbers}, vectors, problem)
+            numbers, vectors = numbers_and_vectors(distribution, states)
+            file.write(self._path, self._header | {"numbers": numbers}, vectors, distribution)
             self.iteration = iteration
         except InputError as error:
             logging.getLogger("solver").warning(
@@ -96,6 +110,7 @@ class LoadedCheckpoint:
 
     Attributes:
         gap: the target that its solve was given, or None for the method's default.
+        precision: the name of that in which it is stored.
         numbers: all its values but the vectors, by `owner/name`.
     """
 
@@ -113,6 +128,7 @@ class LoadedCheckpoint:
         assert header is not None
         self.method = saved_method(header["method"], method)
         self.gap, self.numbers, self._vectors = header.get("gap"), header["numbers"], header["vectors"]
+        self.precision, self._version = header.get("precision", DOUBLE.name), header["version"]
 
     def number(self, name: str, model: Any) -> Any:
         """Returns a saved value, which must have the same type and nesting as `model`."""
@@ -120,18 +136,23 @@ class LoadedCheckpoint:
             raise InputError(f"{self._path}: {name} is missing or damaged. Copy the file again.")
         return self.numbers[name]
 
-    def restore(self, problem: Problem, states: States) -> None:
+    def restore(self, problem: Problem, distribution: Distribution, states: States) -> None:
         """Fills newly started `states` from the file, and closes it: Windows replaces no open file."""
-        numbers, vectors = numbers_and_vectors(problem, states)
+        numbers, vectors = numbers_and_vectors(distribution, states)
+        migrates = self._version == file.VECTORS and self.method.weight_arrays(problem.game)
         with self._processes.sharing_errors():
+            if migrates:
+                self.numbers |= migration.numbers(self.number("method/steps", 0), self.method)
             numbers = {name: self.number(name, model) for name, model in numbers.items()}
             if missing := [name for name in vectors if name not in self._vectors]:
                 raise InputError(f"{self._path}: it lacks {missing[0]}, which {self.method.name} needs.")
         for name, pair in vectors.items():
             for player in PLAYERS:
-                with self._reading(file.member_name(name, player), problem.whole_sizes[player]) as read:
-                    self._processes.scatter(pair[player][problem.owned[player]], read)
-                problem.copy_trunk(player, pair[player])
+                if migrates:
+                    vector = self._fill(name, player, np.empty(problem.sizes[player]), problem.distribution)
+                    migration.fill(pair[player], name, vector, player, problem.engine, numbers)
+                else:
+                    self._fill(name, player, pair[player], distribution)
         self._file.close()
         for owner, state in states.items():
             state.restore({key: numbers.get(f"{owner}/{key}", each) for key, each in state.saved().items()})
@@ -141,27 +162,42 @@ class LoadedCheckpoint:
             self._reader = file.Reader(stream)
             header = self._reader.header
             require_same_game(field(header, "game", dict), game)
-            saved_method(field(header, "method", dict), method)
+            sizes, dtype = _stored(header, game, saved_method(field(header, "method", dict), method))
             require_positive("gap", header.get("gap"))
             field(header, "numbers", dict)
             for name in dict.fromkeys(map(str, field(header, "vectors", list))):
                 for player in PLAYERS:
-                    self._reader.verify(file.member_name(name, player), game.sequences[player])
+                    self._reader.verify(file.member_name(name, player), sizes[player], dtype)
         return header
 
-    @contextmanager
-    def _reading(self, name: str, size: int) -> Iterator[Any]:
-        if not self._processes.leads:
-            yield None
-            return
-        with place(self._path), self._reader.vector(name, size) as read:
-            yield read
+    def _fill(self, name: str, player: int, array: Any, distribution: Distribution) -> Any:
+        with ExitStack() as stack:
+            read: Any = None  # which only the leader calls
+            if self._processes.leads:
+                member, size = file.member_name(name, player), distribution.whole_sizes[player]
+                stack.enter_context(place(self._path))
+                read = stack.enter_context(self._reader.vector(member, size, distribution.dtype))
+            distribution.scatter(player, array, read)
+        return array
 
 
-def numbers_and_vectors(problem: Problem, states: States) -> tuple[dict[str, Any], dict[str, Plans]]:
+def _stored(header: dict[str, Any], game: Game, method: Method) -> tuple[tuple[int, int], np.dtype[Any]]:
+    """The length of each player's arrays in a checkpoint, and their type."""
+    if header["version"] == file.VECTORS and "precision" not in header:
+        return game.sequences, np.dtype(np.float64)
+    if (name := field(header, "precision", str)) not in PRECISIONS or not method.weight_arrays(game):
+        raise InputError(
+            f"This release has no precision {name[:40]!r} for {method.name}. Upgrade saddle-poker."
+        )
+    return Layout(cast(PokerGame, game)).sizes, np.dtype(PRECISIONS[name].stored)
+
+
+def numbers_and_vectors(
+    distribution: Distribution, states: States
+) -> tuple[dict[str, Any], dict[str, Plans]]:
     """Divides what `states` save into numbers and pairs of vectors, by `owner/name`. The rest is refused."""
     numbers, vectors = {}, {}
-    wanted = [((size,), np.float64) for size in problem.sizes]
+    wanted = [((size,), distribution.dtype) for size in distribution.sizes]
     for owner, state in states.items():
         if not isinstance(state, Resumable):
             raise InputError("The state of a resumable method needs `saved` and `restore`.")

@@ -24,25 +24,26 @@ AHEAD = 2048
 
 @inline
 def _mixer(weight: View, actions: int, i: int) -> tuple[Vector, Vector]:
-    """(floor, scale) such that action a has probability `maximum(weight[a, i], floor) * scale`.
+    """(floor, mass) such that action a has probability `maximum(weight[a, i], floor) / mass`.
 
-    That is regret matching: in proportion to the positive weights, or even where there are none.
+    That is regret matching: in proportion to the positive weights, or even where there are none. Dividing,
+    where a product would do, makes a pure strategy exactly pure, so that ties between actions stay ties.
     """
     mass = maximum(weight[0, i], 0.0)
     for a in range(1, actions):
         mass += maximum(weight[a, i], 0.0)
     usable = mass > TINY
-    return where(usable, filled(weight, 0.0), 1.0), 1.0 / where(usable, mass, actions)
+    return where(usable, filled(weight, 0.0), 1.0), where(usable, mass, actions)
 
 
 @inline
 def _mean(value: View, weight: View, actions: int, i: int) -> Vector:
     """The expected value of a decision, when it mixes by `weight`."""
-    floor, scale = _mixer(weight, actions, i)
-    total = maximum(weight[0, i], floor) * value[0, i]
+    floor, mass = _mixer(weight, actions, i)
+    total = maximum(weight[0, i], floor) / mass * value[0, i]
     for a in range(1, actions):
-        total += maximum(weight[a, i], floor) * value[a, i]
-    return total * scale
+        total += maximum(weight[a, i], floor) / mass * value[a, i]
+    return total
 
 
 @inline
@@ -56,12 +57,12 @@ def _split_reach(reach: View, above: View, weight: View, average: View, shape: A
     """The usual decision of `descend`: it has no lock and no tremble, and the reach goes into the average."""
     actions, length = shape
     for i in range(0, length, LENGTH):
-        floor, scale = _mixer(weight, actions, i)
-        scale *= above[0, i]
+        floor, mass = _mixer(weight, actions, i)
+        arriving = above[0, i]
         for a in range(actions):
             prefetch(weight, AHEAD + i * actions + a * LENGTH)
             prefetch(average, AHEAD + i * actions + a * LENGTH)
-            reach[a, i] = amount = maximum(weight[a, i], floor) * scale
+            reach[a, i] = amount = maximum(weight[a, i], floor) / mass * arriving
             _add_to_average(average, a, i, amount, rule)
 
 
@@ -93,10 +94,10 @@ def descend(
         else:
             lock = _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips)
             for i in range(0, length, LENGTH):
-                floor, scale = _mixer(weight, decision.actions, i)
+                floor, mass = _mixer(weight, decision.actions, i)
                 for a in range(decision.actions):
                     prefetch(weight, AHEAD + i * decision.actions + a * LENGTH)
-                    probability = maximum(weight[a, i], floor) * scale
+                    probability = maximum(weight[a, i], floor) / mass
                     if decision.lock != NOWHERE:
                         probability = where(lock[a, i] > -1.0, lock[a, i], probability)
                     reach[a, i] = amount = above[0, i] * maximum(probability, rule.tremble)

@@ -50,9 +50,11 @@ def test_predictive_cfr_matches_its_twin():
     state = solver.named_method("pcfr+").start(problem, Settings())
     sets = [infosets(problem, player) for player in (0, 1)]
     regrets, mixes = np.zeros((2, 2, 337))
-    for _ in range(6):
+    averages = np.zeros((2, 337))
+    for iteration in range(1, 7):
         state.step()
         for player, (regret, mix) in enumerate(zip(regrets, mixes, strict=True)):
+            averages[player] += iteration**2 * plan_of(sets[player], mix)
             values = problem.utility(player, plan_of(sets[1 - player], mixes[1 - player]))
             forecast = values.copy()
             for parent, a in reversed(sets[player]):
@@ -61,4 +63,5 @@ def test_predictive_cfr_matches_its_twin():
                 mix[a] = regret[a] + forecast[a] - played @ forecast[a]
                 values[parent] += played @ values[a]
                 forecast[parent] += matched(mix[a]) @ forecast[a]
-            np.testing.assert_allclose(state.current[player], plan_of(sets[player], mix), atol=1e-9)
+            ours, twin = (plan_of(sets[player], each[player]) for each in (state.plans(), averages))
+            np.testing.assert_allclose(ours, twin, atol=1e-9)

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -99,7 +100,7 @@ def test_damage_anywhere_is_refused_or_harmless(path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda header: header.update(version=2), "version is 2.*upgrade"),
+        (lambda header: header.update(version=3), "version is 3.*upgrade"),
         (lambda header: header.update(format="saddle"), "a strategy, not a checkpoint"),
         (lambda header: header.update(gap="wide"), "gap must be"),
         (lambda header: header["vectors"].pop(), "lacks method/average"),
@@ -128,8 +129,12 @@ def test_an_edited_header_is_refused(path, edit):
         solver.solve(load("leduc"), resume=path)
 
 
-@pytest.mark.parametrize("edit", [np.ones_like, lambda plan: plan / 2, lambda plan: plan * np.nan])
-def test_best_plans_that_were_replaced_are_refused(path, edit):
+@pytest.mark.parametrize(
+    ("method", "edit"),
+    [*product(["egt", "dcfr"], [np.ones_like, lambda plan: plan * np.nan]), ("egt", lambda plan: plan / 2)],
+)
+def test_best_plans_that_were_replaced_are_refused(tmp_path, method, edit):
+    solver.solve(load("leduc"), method, max_iterations=20, checkpoint=(path := tmp_path / "run"))
     name, content = "best/plan/player2.npy", io.BytesIO()
     np.save(content, edit(np.load(io.BytesIO(members(path)[name]))))
     repack(path, name, content.getvalue())

@@ -1,0 +1,63 @@
+"""The certifier of methods that bring none, and the end of a solve for either kind."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from abstractions import Game
+from abstractions.poker.game import PokerGame
+from solver.driver.conditioning import is_lopsided, purified
+from solver.evaluation.certificate import BestPlans
+from solver.methods.base import Certifier, State
+from solver.problem import PLAYERS, Problem
+from solver.strategy.strategy import Strategy, strategy_of_weights
+from solver.walk.layout import Layout
+
+
+class PlanCertifier:
+    """Certifies a state's `plans` through the `Problem`. It outlasts a state, and keeps the best of all."""
+
+    layout = None
+
+    def __init__(self, problem: Problem) -> None:
+        self.best, self.distribution = BestPlans(problem), problem.distribution
+        self._lopsided = is_lopsided(problem.game)
+        self.state: State
+
+    @property
+    def lower(self) -> float:
+        return self.best.lower
+
+    @property
+    def upper(self) -> float:
+        return self.best.upper
+
+    @property
+    def weights(self) -> tuple[Any, Any]:
+        return self.best.plans
+
+    def update(self) -> None:
+        self.best.offer(self.state.plans())
+        if self._lopsided:
+            self.best.offer(purified(self.state.plans()))
+
+    def payoffs(self) -> tuple[float, float]:
+        value = self.best.value()
+        return value, -value
+
+    def saved(self) -> dict[str, Any]:
+        return self.best.saved()
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        self.best.restore(saved)
+
+
+def certified_strategy(certifier: Certifier, game: Game) -> Strategy:
+    """The strategies that a certifier holds, for the whole `game`. Only the leading process gets them."""
+    first, second = (certifier.distribution.gather(player, certifier.weights[player]) for player in PLAYERS)
+    if not certifier.distribution.processes.leads:
+        return cast(Strategy, None)
+    if (layout := certifier.layout) is None:
+        return Strategy.from_weights(game, (first, second))
+    return strategy_of_weights(
+        layout if layout.game is game else Layout(cast(PokerGame, game)), (first, second)
+    )
