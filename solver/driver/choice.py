@@ -167,7 +167,7 @@ def _cure(game: Game, method: Method, settings: Settings, processes: Processes) 
             fitting[0] is not DOUBLE
         )
         return f"Try {' '.join(options)}, which needs about {format_bytes(sizes[fitting[0]])}."
-    advice = (
-        "Try fewer processes on each machine, and more machines." if processes.size > 1 else game.size_advice
-    )
+    advice = game.size_advice
+    if processes.size > 1:
+        advice = "Try fewer processes on each machine, and more machines."
     return advice + f" By dcfr it needs {sizes_by_precision(sizes)}." * (len(sizes) > 1)

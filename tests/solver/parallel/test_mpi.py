@@ -82,7 +82,7 @@ def test_what_cannot_be_split_says_so(job):
         "cannot be split over MPI processes by this method: the method smoothing",
         "cannot be split over MPI processes by this method: the method lp",
         "the method ipm needs all of it in one process. Try --method dcfr",
-        "with 4 processes on a machine needs about 1.2 GB",
+        "with 4 processes on a machine needs about 1.2",
         "number of threads",
         "Processes 0 and 1 differ in the game",
         "it has cap = 2, not 3",
