@@ -8,7 +8,7 @@ from abstractions.support.errors import unknown
 from solver.evaluation.footprint import footprint
 from solver.formats.reading import load_strategy
 from solver.parallel.machine import SMALLER, require_memory
-from solver.strategy.strategy import Strategy
+from solver.strategy.strategy import Strategy, stays_packed
 
 UNIFORM = "uniform"
 
@@ -32,5 +32,6 @@ def named_strategy(
 
 def uniform(game: Game) -> Strategy:
     """The uniform strategy, if it fits in memory."""
-    require_memory(f"A strategy of {game.name}", footprint(game), None, SMALLER)
+    if not stays_packed(game):  # whose weights are zeros, which take no memory
+        require_memory(f"A strategy of {game.name}", footprint(game), None, SMALLER)
     return Strategy.uniform(game)

@@ -5,20 +5,29 @@ from contextlib import contextmanager
 
 from abstractions import Game
 from abstractions.support.arrays import Floats
-from solver.evaluation.certificate import BestPlans, Certificate
+from solver.evaluation.certificate import BestPlans, Certificate, walk_certificate
 from solver.evaluation.footprint import game_bytes
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.parallel.threads import ThreadPool
-from solver.problem import Problem
+from solver.problem import PLAYERS, Problem
 from solver.settings import Settings
-from solver.strategy.strategy import Strategy, require_strategy
+from solver.strategy.strategy import PokerStrategy, Strategy, require_strategy
+from solver.walk.engine import Engine
+from solver.walk.layout import Layout
+from solver.walk.memory import engine_bytes
 
-VECTORS = BestPlans.VECTORS + 1.5  # at the peak: the certificate's, the weights, and working space
+VECTORS = (
+    BestPlans.VECTORS + 1.5
+)  # in a general game: the certificate's, the weights, and working space
 
 
 def evaluate(strategy: Strategy, *, threads: int | None = None) -> Certificate:
     """The value and the bounds of a strategy in the real game, by exact best responses."""
     require_strategy("strategy", strategy)
+    if isinstance(strategy, PokerStrategy):
+        layout = Layout(strategy.game())
+        with walking(layout, [strategy], packing_bytes(layout, strategy), threads) as engine:
+            return walk_certificate(engine, strategy.packed(layout))
     with judging(strategy.game(), [strategy], VECTORS, threads) as problem:
         return certify(problem, strategy)
 
@@ -47,5 +56,25 @@ def judging(
 
 def require_room(game: Game, strategies: Sequence[Strategy], vectors: float) -> None:
     """Refuses unless the game, the strategies and so many `vectors` over all sequences fit in memory."""
-    needed = INTERPRETER_BYTES + game_bytes(game, vectors) + sum(each.nbytes for each in strategies)
+    _require_bytes(game, strategies, game_bytes(game, vectors))
+
+
+@contextmanager
+def walking(
+    layout: Layout, strategies: Sequence[Strategy], more: int, threads: int | None
+) -> Iterator[Engine]:
+    """Yields an engine with its own threads, if it fits in memory with the strategies and `more` bytes."""
+    count = Settings(threads=threads).thread_count
+    _require_bytes(layout.game, strategies, engine_bytes(layout, count) + more)
+    with ThreadPool(count) as pool:
+        yield Engine(layout.game, pool)
+
+
+def packing_bytes(layout: Layout, strategy: PokerStrategy) -> int:
+    """The memory that `strategy.packed(layout)` takes."""
+    return sum(strategy.packing_bytes(layout, player, strategy.number_type) for player in PLAYERS)
+
+
+def _require_bytes(game: Game, strategies: Sequence[Strategy], more: int) -> None:
+    needed = INTERPRETER_BYTES + more + sum(each.nbytes for each in set(strategies))
     require_memory(f"Evaluating a strategy of {game.name}", needed, None, "Use a larger machine.")

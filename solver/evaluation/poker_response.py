@@ -1,18 +1,27 @@
 """The best response to a poker strategy, and the situations in which it gains most."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from abstractions.poker.betting.tree import Decision, Round
-from abstractions.poker.game import PokerGame
-from abstractions.support.arrays import Floats, Ints
+from abstractions.support.arrays import Floats, Ints, Records
+from solver.evaluation.bounds import packing_bytes, walking
 from solver.evaluation.certificate import RESOLUTION
-from solver.evaluation.seat import SeatVectors
-from solver.strategy.poker.by_class import by_class, normalised
-from solver.strategy.strategy import PokerStrategy, TableStrategy
+from solver.kernels.walk.decisions import TINY
+from solver.kernels.walk.tables import Numbers
+from solver.problem import PLAYERS
+from solver.strategy.poker.slots import decision_slots
+from solver.strategy.strategy import PackedStrategy, PokerStrategy, Strategy, strategy_of_weights
+from solver.walk.engine import Inspection, Pair
+from solver.walk.layout import Layout
+
+# A gain before it is put into words. The fields are in the order by which gains are sorted.
+FOUND = np.dtype(
+    [("loss", float)]
+    + [(name, np.int32) for name in ("player", "stage", "first", "board", "column", "line", "best")]
+)
+BOARD_ARRAYS = 8  # of doubles, each as large as a board's weights, that working out its response takes
 
 
 class Gain(NamedTuple):
@@ -31,68 +40,94 @@ class Gain(NamedTuple):
 
 
 def respond(
-    strategy: PokerStrategy, game: PokerGame, seat: Callable[[int], SeatVectors], top: int
-) -> tuple[PokerStrategy, list[Gain]]:
-    """See `exploitation.RESPONSES`."""
-    classes, behaviour, gains = game.class_maps(), [], []
-    for player in (0, 1):
-        tables = [by_class(game, player, vector) for vector in seat(player)]
-        rounds = [
-            _Choices(strategy, player, stage, *each)
-            for stage, each in enumerate(zip(game.rounds, classes[player], *tables, strict=True))
-        ]
-        behaviour.append([each.best_play() for each in rounds])
-        gains += [gain for each in rounds for gain in each.gains(top)]
-    return TableStrategy(strategy.name, strategy.rules, classes, behaviour), gains
+    strategy: PokerStrategy, top: int, threads: int | None
+) -> tuple[list[float], Strategy, list[Gain]]:
+    """See `exploitation.RESPONSES`. The response has the exploited strategy's precision."""
+    layout = Layout(strategy.game())
+    largest = _Largest(top, RESOLUTION * layout.game.stakes)
+    seats, response = _best_play(strategy, layout, largest, threads)
+    gains = [_gain(strategy, layout, *each) for each in largest.found().tolist()]
+    return seats, strategy_of_weights(layout, response), gains
 
 
-@dataclass(frozen=True)
-class _Choices:
-    """One player's decisions in one round. The tables have shape (classes, slots, lines)."""
+class _Largest:
+    """Keeps the `top` largest gains that exceed `noise`."""
 
-    exploited: PokerStrategy
-    player: int
-    stage: int
-    betting: Round
-    classes: Ints
-    values: Floats  # of best play after each action
-    usual: Floats  # the exploited strategy's behaviour in this seat
-    plan: Floats  # and its plan
+    def __init__(self, top: int, noise: float) -> None:
+        self._top, self._least = top, np.nextafter(noise, np.inf) if top else np.inf
+        self._parts, self._count = [np.zeros(0, FOUND)], 0
 
-    def best_play(self) -> Floats:
-        """Among equally good actions it keeps the usual mix, so it differs only where that gains."""
-        table = np.empty_like(self.values)
-        for _, slots, shortfall in self._decisions():
-            kept = self.usual[:, slots] * (shortfall == 0)
-            table[:, slots] = np.where(kept.any(axis=1, keepdims=True), kept, shortfall == 0)
-        return normalised(table, self.betting, self.player)
+    def offer(self, where: tuple[int, int, int], slots: Ints, chips: Floats, shortfall: Floats) -> None:
+        """Takes the gains of a (player, round, board), which have shape (decisions, lines, classes)."""
+        if not (large := chips >= self._least).any():
+            return
+        decisions, lines, columns = np.nonzero(large)
+        part = np.empty(len(lines), FOUND)
+        part["player"], part["stage"], part["board"] = where
+        part["first"], part["line"], part["column"] = slots[0, decisions], lines, columns
+        part["loss"], part["best"] = -chips[large], shortfall[:, large].argmin(axis=0)
+        self._parts.append(part)
+        self._count += len(part)
+        if self._count > 2 * self._top:
+            kept = self.found()
+            self._parts, self._count, self._least = [kept], len(kept), -kept["loss"][-1]
 
-    def gains(self, top: int) -> Iterator[Gain]:
-        """The `top` largest of each decision: how much the usual actions, as often as played, fall short."""
-        noise = RESOLUTION * self.exploited.rules.stakes
-        for decision, slots, shortfall in self._decisions():
-            chips = (self.plan[:, slots] * shortfall).sum(axis=1)
-            for place in np.argsort(-chips, axis=None, kind="stable")[:top].tolist():
-                number, line = divmod(place, self.betting.lines)
-                if chips[number, line] > noise:
-                    best = int(shortfall[number, :, line].argmin())
-                    yield self._gain(decision, number, line, best, float(chips[number, line]))
+    def found(self) -> Records:
+        every = np.concatenate(self._parts)
+        return every[np.lexsort([every[name] for name in reversed(FOUND.names or ())])[: self._top]]
 
-    def _decisions(self) -> Iterator[tuple[Decision, slice, Floats]]:
-        """Each decision with its slots, and by how much each of its actions falls short of the best."""
-        for decision in self.betting.decisions_of(self.player):
-            slots = decision.slots
-            yield decision, slots, self.values[:, slots].max(axis=1, keepdims=True) - self.values[:, slots]
 
-    def _gain(self, decision: Decision, number: int, line: int, best: int, chips: float) -> Gain:
-        deck, members = self.exploited.rules.deck, self.classes == number
-        board = members.any(axis=1).argmax()
-        return Gain(
-            self.player + 1,
-            deck.spell(deck.boards(self.stage)[board]),
-            self.betting.histories[line] + decision.history,
-            " ".join(deck.hand_names[hand] for hand in np.flatnonzero(members[board])),
-            decision.actions[best],
-            float(self.usual[number, decision.first + best, line]),
-            chips,
-        )
+def _best_play(
+    strategy: PokerStrategy, layout: Layout, largest: _Largest, threads: int | None
+) -> tuple[list[float], Pair]:
+    """What the response wins in each seat, and its weights. It offers every gain to `largest`."""
+    with walking(layout, [strategy], _response_bytes(strategy, layout), threads) as engine:
+        usual, response = strategy.packed(layout), layout.zeros(strategy.number_type)
+        seats = [Inspection(engine, player, usual, best=True) for player in PLAYERS]
+        for board, (betting, deal) in enumerate(layout.game.boards(), 1):
+            # One player's pass finds the other's reach, which is that player's realisation plan.
+            plans, values = zip(*(seat.board(board) for seat in seats), strict=True)
+            for player in PLAYERS:
+                old, new = (layout.block(each[player], player, board) for each in (usual, response))
+                for slots, stored in decision_slots(betting, player):
+                    shortfall = values[player][slots]
+                    np.subtract(shortfall.max(axis=0), shortfall, out=shortfall)
+                    new[stored] = _choice(shortfall == 0, old[stored])
+                    chips = np.einsum("a...,a...->...", plans[1 - player][slots], shortfall)
+                    largest.offer((player, deal.stage, board), slots, chips, shortfall)
+    return [seat.payoff for seat in seats], response
+
+
+def _choice(best: NDArray[np.bool_], usual: Numbers) -> Numbers:
+    """Among equally good actions it keeps the usual mix, so the response differs only where that gains."""
+    bits = f"i{usual.itemsize}"  # weights sort as their bits do, and NumPy is slow with 16-bit floats
+    tiny, one = np.array([TINY, 1]).astype(usual.dtype).view(bits)
+    kept = best & (usual.view(bits) > tiny)
+    return (usual.view(bits) * kept + one * (best & ~kept.any(axis=0))).view(usual.dtype)
+
+
+def _response_bytes(strategy: PokerStrategy, layout: Layout) -> int:
+    """Tables need a copy for the engine, whose place the response's own tables take afterwards."""
+    response = sum(layout.sizes) * np.dtype(strategy.number_type).itemsize
+    board = BOARD_ARRAYS * 8 * int(np.diff(layout.starts, axis=0).max())
+    tables = 0 if isinstance(strategy, PackedStrategy) else strategy.nbytes
+    return response + board + max(packing_bytes(layout, strategy), tables)
+
+
+def _gain(strategy: PokerStrategy, layout: Layout, loss: float, *where: int) -> Gain:
+    """Puts a record of `FOUND` into words."""
+    player, stage, first, board, column, line, best = where
+    deck, betting, deal = strategy.rules.deck, layout.game.rounds[stage], layout.deals[board]
+    assert deal is not None
+    decision = next(each for each in betting.decisions_of(player) if each.first == first)
+    hands = np.flatnonzero(deal.faces[0].classes[player] == column)
+    number = strategy.classes[player][stage][deck.board_numbers(np.array(deal.board, np.int64)), hands[:1]]
+    return Gain(
+        player + 1,
+        deck.spell(deal.board),
+        betting.histories[line] + decision.history,
+        " ".join(deck.hand_names[hand] for hand in hands),
+        decision.actions[best],
+        float(strategy.rows(player, stage, number)[0, first + best, line]),
+        -loss,
+    )

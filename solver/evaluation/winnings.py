@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass
 
-from abstractions import Game, InputError
-from solver.evaluation.bounds import judging, plan_of
-from solver.problem import PLAYERS
-from solver.strategy.strategy import Strategy, label, require_strategy
+import numpy as np
 
-VECTORS = 2  # over both players' sequences, at the peak of a match
+from abstractions import InputError
+from solver.evaluation.bounds import judging, plan_of, walking
+from solver.problem import PLAYERS
+from solver.strategy.strategy import PokerStrategy, Strategy, label, require_strategy
+from solver.walk.layout import Layout
+
+VECTORS = 2  # over both players' sequences, at the peak of a match in a general game
 
 
 @dataclass(frozen=True)
 class Winnings:
     """What a strategy wins against another, in chips a hand.
+
+    With rake it is what is left after the rake, so the other strategy does not lose just as much.
 
     Attributes:
         seats: as player 1, and as player 2.
@@ -30,19 +35,39 @@ def match(first: Strategy, second: Strategy, *, threads: int | None = None) -> W
     """What `first` wins against `second` in the real game, summed over every deal and not sampled."""
     require_strategy("first", first)
     require_strategy("second", second)
-    with judging(_common_game(first, second), (first, second), VECTORS, threads) as problem:
-        as_first, as_second = (
-            float(plan_of(problem, first, seat) @ problem.utility(seat, plan_of(problem, second, 1 - seat)))
-            for seat in PLAYERS
-        )
+    _require_same_game(first, second)
+    if isinstance(first, PokerStrategy) and isinstance(second, PokerStrategy):
+        as_first, as_second = _poker_seats(first, second, threads)
+    else:
+        as_first, as_second = _general_seats(first, second, threads)
     return Winnings((as_first, as_second))
 
 
-def _common_game(first: Strategy, second: Strategy) -> Game:
+def _poker_seats(first: PokerStrategy, second: PokerStrategy, threads: int | None) -> list[float]:
+    """A pass takes one type of number, so the narrower strategy is widened, for one player at a time."""
+    layout = Layout(first.common_game(second))
+    wider = np.promote_types(first.number_type, second.number_type).type
+    seatings = (first, second), (second, first)
+    copies = max(sum(seated[p].packing_bytes(layout, p, wider) for p in PLAYERS) for seated in seatings)
+    with walking(layout, (first, second), copies, threads) as engine:
+        return [
+            engine.payoff(seat, (one.packed_as(layout, 0, wider), other.packed_as(layout, 1, wider)))
+            for seat, (one, other) in enumerate(seatings)
+        ]
+
+
+def _general_seats(first: Strategy, second: Strategy, threads: int | None) -> list[float]:
+    with judging(first.common_game(second), (first, second), VECTORS, threads) as problem:
+        return [
+            float(plan_of(problem, first, seat) @ problem.utility(seat, plan_of(problem, second, 1 - seat)))
+            for seat in PLAYERS
+        ]
+
+
+def _require_same_game(first: Strategy, second: Strategy) -> None:
     if not first.is_of(second):
         one, other = label(first), label(second)
         raise InputError(
             f"The first strategy is of {one}, but the second is of {other}. A match needs two of the same "
             f"game: make another, as with `saddle solve {one} --out other.saddle`."
         )
-    return first.common_game(second)

@@ -53,7 +53,7 @@ class Strategy(ABC):
         """
         require_game(game)
         vectors = _checked(game, weights)
-        if isinstance(game, PokerGame) and _too_large_for_tables(game):
+        if isinstance(game, PokerGame) and stays_packed(game):
             return PackedStrategy.of(game, vectors)
         strategy: Strategy = _CLASSES[kind_of(game)].of(game, vectors)
         return strategy
@@ -62,7 +62,7 @@ class Strategy(ABC):
     def uniform(game: Game) -> "Strategy":
         """The strategy that takes every action equally often."""
         require_game(game)
-        if isinstance(game, PokerGame) and _too_large_for_tables(game):
+        if isinstance(game, PokerGame) and stays_packed(game):
             layout = Layout(game)
             return PackedStrategy(layout, layout.zeros(np.float16))
         return Strategy.from_weights(game, [np.ones(size) for size in game.sequences])
@@ -174,13 +174,17 @@ _CLASSES: dict[Kind, Any] = {"poker": TableStrategy, "general": GeneralStrategy}
 def strategy_of_weights(layout: Layout, weights: Pair) -> Strategy:
     """The strategy that the engine's weights stand for. A `PackedStrategy` keeps them, without a copy."""
     game = layout.game
-    if _too_large_for_tables(game) or (weights[0].dtype != np.float64 and not game.lossy):
-        return PackedStrategy(layout, weights)
-    return TableStrategy.of(game, [layout.unpack(weights[player], player) for player in (0, 1)])
+    if game.lossy:
+        return TableStrategy.of(game, [layout.unpack(weights[player], player) for player in (0, 1)])
+    packed = PackedStrategy(layout, weights)
+    if stays_packed(game) or packed.number_type != np.float64:
+        return packed
+    return TableStrategy(packed.name, packed.rules, packed.classes, packed.behaviour)
 
 
-def _too_large_for_tables(game: PokerGame) -> bool:
-    return is_flop(game.rules) and not game.lossy
+def stays_packed(game: Game) -> bool:
+    """Whether every strategy of the game is a `PackedStrategy`, since tables would be too large."""
+    return isinstance(game, PokerGame) and is_flop(game.rules) and not game.lossy
 
 
 def kind_of(subject: Game | Strategy) -> Kind:

@@ -10,12 +10,14 @@ from abstractions import InputError
 from abstractions.catalogue import game_label
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.histories import Place
+from abstractions.poker.cards.deck import Deck
 from abstractions.poker.chance.classes import IMPOSSIBLE
 from abstractions.poker.chance.deals import Deal, joined
 from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import describe
 from solver.kernels.walk.tables import Numbers
+from solver.strategy.poker.slots import zero_weights
 from solver.strategy.probabilities import TOLERANCE
 from solver.walk.engine import Pair
 from solver.walk.layout import Layout
@@ -59,25 +61,27 @@ class PokerBehaviour(ABC):
 
     def packed(self, layout: Layout) -> Pair:
         """Both players' weights in `layout`, whose game must not merge hands that are played differently."""
-        weights = layout.zeros(self.number_type)
-        for player in (0, 1):
-            self.pack(layout, player, weights[player])
-        return weights
+        first, second = (self.packed_as(layout, player, self.number_type) for player in (0, 1))
+        return first, second
 
-    def pack(self, layout: Layout, player: int, weights: Numbers) -> None:
-        """Writes one player's part of `packed` into `weights`, a board at a time."""
+    def packed_as(self, layout: Layout, player: int, number_type: type[np.floating]) -> Numbers:
+        """One player's part of `packed`, in its own type of number or a wider one."""
+        weights = zero_weights(layout.sizes[player], number_type)
         for board, (_, deal) in enumerate(layout.game.boards(), 1):
             slots = layout.slots[deal.stage][player]
             layout.block(weights, player, board)[:] = self._block(player, deal, slots)
+        return weights
+
+    def packing_bytes(self, layout: Layout, player: int, number_type: type[np.floating]) -> int:
+        """The memory that `packed_as` takes."""
+        return layout.sizes[player] * np.dtype(number_type).itemsize
 
     def _block(self, player: int, deal: Deal, slots: Ints) -> Numbers:
         """The weights on a deal of any form of the game: shape (`slots`, lines, the deal's classes)."""
         return self.rows(player, deal.stage, self._classes_on(player, deal)).transpose(1, 2, 0)[slots]
 
     def _classes_on(self, player: int, deal: Deal) -> Ints:
-        """For each class of a deal, the class of this strategy that holds it."""
-        boards, hands = deal.examples(player)
-        return self.classes[player][deal.stage][self.rules.deck.board_numbers(boards), hands]
+        return classes_on(self.classes[player][deal.stage], self.rules.deck, player, deal)
 
     def weights_in(self, game: PokerGame, player: int) -> Floats:
         """The probability of each sequence's last action. `game` must not merge hands whose play differs."""
@@ -117,3 +121,9 @@ class PokerBehaviour(ABC):
 
     def common_game(self, other: "PokerBehaviour") -> PokerGame:
         return PokerGame(self.rules, name=self.name, partition=joined(self.classes, other.classes))
+
+
+def classes_on(class_map: Ints, deck: Deck, player: int, deal: Deal) -> Ints:
+    """For each of a player's classes on a deal, the class of `class_map` that holds it."""
+    boards, hands = deal.examples(player)
+    return class_map[deck.board_numbers(boards), hands]

@@ -1,5 +1,6 @@
 """A poker strategy as the engine's own weights, which are normalised only when they are read."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from abstractions.poker.locking import Fixed
 from abstractions.support.arrays import Floats, Ints, starts
 from solver.kernels.walk.tables import Numbers
 from solver.strategy.poker.behaviour import PokerBehaviour
-from solver.strategy.poker.slots import decision_slots, proportions
+from solver.strategy.poker.slots import decision_slots, proportions, zero_weights
 from solver.walk.engine import Pair
 from solver.walk.layout import Layout
 
@@ -46,6 +47,7 @@ class PackedBehaviour(PokerBehaviour):
         for player, weights in enumerate(pair):
             layout.pack(vectors[player], player, weights)
             np.maximum(weights, 0, out=weights)
+            weights /= weights.max(initial=0) or 1  # so that no product in the engine overflows
         return cls(layout, pair)
 
     @cached_property
@@ -55,10 +57,7 @@ class PackedBehaviour(PokerBehaviour):
     @cached_property
     def behaviour(self) -> Sequence[Sequence[Floats]]:
         """By player and round, the `rows` of all classes. On a flop that is too much to hold."""
-        return [
-            [self.rows(player, stage, np.arange(firsts[-1])) for stage, firsts in enumerate(rounds)]
-            for player, rounds in enumerate(self._class_starts)
-        ]
+        return [[self._table(player, stage) for stage in range(self.rules.rounds)] for player in (0, 1)]
 
     @property
     def number_type(self) -> type[np.floating]:
@@ -66,8 +65,8 @@ class PackedBehaviour(PokerBehaviour):
 
     @property
     def nbytes(self) -> int:
-        """The memory that its weights hold. Those that are mapped from a file hold none for good."""
-        return sum(each.nbytes for each in self.pair if not isinstance(each, np.memmap))
+        """The memory that its weights hold. Mapped ones do not count: the system can drop their pages."""
+        return sum(each.nbytes for each in self.pair if not isinstance(each.base, np.memmap))
 
     def game(self) -> PokerGame:
         return self.layout.game
@@ -99,6 +98,19 @@ class PackedBehaviour(PokerBehaviour):
     def packed(self, layout: Layout) -> Pair:
         return self.pair if self.fits(layout.game) else super().packed(layout)
 
+    def packed_as(self, layout: Layout, player: int, number_type: type[np.floating]) -> Numbers:
+        if not self.fits(layout.game):
+            return super().packed_as(layout, player, number_type)
+        if number_type == self.number_type:
+            return self.pair[player]
+        weights = zero_weights(layout.sizes[player], number_type)
+        weights[:] = self.pair[player]
+        return weights
+
+    def packing_bytes(self, layout: Layout, player: int, number_type: type[np.floating]) -> int:
+        own = number_type == self.number_type and self.fits(layout.game)
+        return 0 if own else super().packing_bytes(layout, player, number_type)
+
     def fits(self, game: PokerGame) -> bool:
         """Whether a form of this strategy's game has the same boards and classes, in the same order."""
         own = self.layout.game
@@ -124,6 +136,13 @@ class PackedBehaviour(PokerBehaviour):
                     mix = proportions(weights := old[stored])
                     new[stored] = np.where(mix < np.minimum(threshold, mix.max(axis=0)), 0, weights)
         return replace(self, pair=pair, record={})
+
+    def _table(self, player: int, stage: int) -> Floats:
+        betting, firsts = self.layout.game.rounds[stage], self._class_starts[player][stage].tolist()
+        table = np.empty((firsts[-1], betting.slots[player], betting.lines))
+        for first, stop in itertools.pairwise(firsts):
+            table[first:stop] = self.rows(player, stage, np.arange(first, stop))
+        return table
 
     def _block(self, player: int, deal: Deal, slots: Ints) -> Numbers:
         return self._gathered(player, deal.stage, self._classes_on(player, deal))
