@@ -7,8 +7,9 @@ from abstractions import Game, InputError
 from abstractions.support.errors import unknown
 from solver.evaluation.footprint import footprint
 from solver.formats.reading import load_strategy
+from solver.formats.wording import Fact
 from solver.parallel.machine import SMALLER, require_memory
-from solver.strategy.strategy import Strategy, stays_packed
+from solver.strategy.strategy import PokerStrategy, Strategy, stays_packed
 
 UNIFORM = "uniform"
 
@@ -35,3 +36,9 @@ def uniform(game: Game) -> Strategy:
     if not stays_packed(game):  # whose weights are zeros, which take no memory
         require_memory(f"A strategy of {game.name}", footprint(game), None, SMALLER)
     return Strategy.uniform(game)
+
+
+def rake_facts(strategy: Strategy) -> list[Fact]:
+    """What must be said beside a strategy's winnings if its game has rake."""
+    raked = isinstance(strategy, PokerStrategy) and strategy.rules.rake is not None
+    return [("rake", "these winnings are after the rake, so the other side's are not their opposite")] * raked

@@ -16,9 +16,7 @@ from solver.walk.engine import Engine
 from solver.walk.layout import Layout
 from solver.walk.memory import engine_bytes
 
-VECTORS = (
-    BestPlans.VECTORS + 1.5
-)  # in a general game: the certificate's, the weights, and working space
+VECTORS = BestPlans.VECTORS + 1.5  # in a general game: the certificate's, the weights, and working space
 
 
 def evaluate(strategy: Strategy, *, threads: int | None = None) -> Certificate:

@@ -41,13 +41,15 @@ def field(document: Any, key: str, kind: type[T]) -> T:
     return document[key]
 
 
-def require_version(document: Any, name: str, version: int) -> None:
-    """Refuses a JSON document of another format, or of a version that this release cannot read."""
+def require_version(document: Any, name: str, latest: int) -> int:
+    """The version of a JSON document. Refuses another format, and a version that this release cannot read."""
     if not isinstance(document, dict) or document.get("format") != name:
         raise InputError(f'This is not a strategy that Saddle wrote: it lacks "format": "{name}".')
     found = str(document.get("version", "unknown")).removesuffix(".0")
-    if found != str(version):
+    if found not in map(str, range(1, latest + 1)):
+        known = "version 1" if latest == 1 else f"versions 1 to {latest}"
         raise InputError(
-            f"The file's version is {found[:20]}, but this release reads version {version}. "
+            f"The file's version is {found[:20]}, but this release reads {known}. "
             "If a later release wrote it, upgrade saddle-poker."
         )
+    return int(found)

@@ -11,7 +11,7 @@ from abstractions.support.files import FilePath, atomic_write, check_writable, o
 from solver.strategy.archive import HEADER, MAGIC, Archive, write_archive
 from solver.strategy.documents import field, require_version
 
-FORMAT, VERSION = "saddle", 1
+FORMAT, LATEST_VERSION = "saddle", 2
 
 
 class FileBody(NamedTuple):
@@ -20,6 +20,7 @@ class FileBody(NamedTuple):
     game: dict[str, Any]  # fields of the header's `game` besides the name, including its `kind`
     header: dict[str, Any]  # further fields of the header
     members: dict[str, Any]  # the arrays, by their names in the archive
+    version: int = 1
 
 
 def check_destination(path: FilePath) -> None:
@@ -36,9 +37,14 @@ def check_destination(path: FilePath) -> None:
 def write(path: FilePath, name: str, record: dict[str, Any], body: FileBody) -> None:
     """Writes the file atomically. `name` is the game's, and `record` describes the solve."""
     game = {"name": name} | body.game
-    header = {"format": FORMAT, "version": VERSION, "game": game, "record": record} | body.header
-    with atomic_write(path) as file:
-        write_archive(file, {HEADER: header, **body.members})
+    header = {"format": FORMAT, "version": body.version, "game": game, "record": record} | body.header
+    try:
+        with atomic_write(path) as file:
+            write_archive(file, {HEADER: header, **body.members})
+    except InputError as error:
+        if not Path(path).exists():
+            raise
+        raise InputError(f"{error} The earlier file of that name is unchanged.") from None
 
 
 @contextmanager
@@ -60,7 +66,7 @@ def opened(path: FilePath, kinds: Collection[str]) -> Iterator[tuple[Archive, di
                 "--max-iterations 0 --out FILE.saddle`."
             )
         with place(HEADER):
-            require_version(header, FORMAT, VERSION)
+            header["version"] = require_version(header, FORMAT, LATEST_VERSION)
             game = field(header, "game", dict)
             if (kind := field(game, "kind", str)) not in kinds:
                 raise InputError(

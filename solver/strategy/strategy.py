@@ -1,7 +1,7 @@
-"""`Strategy`, the public type, and its two kinds.
+"""`Strategy`, the public type, and its kinds.
 
-Each kind takes its data and arithmetic from a class in `poker/` or `general/`, and its file from the `tables`
-module beside it. Those do not import this module, so `Strategy` can construct and save both.
+Each kind takes its data and arithmetic from a class in `poker/` or `general/`, and its file from a module
+beside it. Those do not import this module, so `Strategy` can construct and save every kind.
 """
 
 import os
@@ -22,6 +22,7 @@ from abstractions.support.errors import require_type
 from solver.strategy import saddle_file
 from solver.strategy.general import tables as general_tables
 from solver.strategy.general.behaviour import GeneralBehaviour, no_source_matrix
+from solver.strategy.poker import packed_file
 from solver.strategy.poker import tables as poker_tables
 from solver.strategy.poker.behaviour import PokerBehaviour
 from solver.strategy.poker.by_class import TableBehaviour
@@ -155,8 +156,7 @@ class PackedStrategy(PackedBehaviour, PokerStrategy):
     """A poker strategy that stays in the arrays, and at the precision, of its solve."""
 
     def file_body(self) -> saddle_file.FileBody:
-        tables = TableBehaviour(self.name, self.rules, self.classes, self.behaviour)
-        return poker_tables.file_body(tables)
+        return packed_file.file_body(self)
 
 
 class GeneralStrategy(GeneralBehaviour, Strategy):

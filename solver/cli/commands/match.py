@@ -22,6 +22,7 @@ def match(
 ) -> None:
     """Compute exactly what the first strategy wins against the second."""
     from solver.cli.display.compiling import compile_notice
+    from solver.cli.strategies import rake_facts
     from solver.formats.kinds import units_of
 
     ours, theirs = _strategies(first, second, game, base, size_limit)
@@ -30,7 +31,7 @@ def match(
     if as_json:
         output.show_json({"game": ours.name, "value": winnings.value, "seats": winnings.seats})
     else:
-        facts = output.winnings_facts(winnings, units_of(ours))
+        facts = output.winnings_facts(winnings, units_of(ours)) + rake_facts(ours)
         output.show_facts([("game", ours.name), ("match", f"{first} against {second}"), *facts])
 
 

@@ -17,7 +17,7 @@ from abstractions.poker.game import PokerGame
 from abstractions.support.arrays import Floats, Ints
 from abstractions.support.errors import describe
 from solver.kernels.walk.tables import Numbers
-from solver.strategy.poker.slots import zero_weights
+from solver.strategy.archive import aligned_zeros
 from solver.strategy.probabilities import TOLERANCE
 from solver.walk.engine import Pair
 from solver.walk.layout import Layout
@@ -66,7 +66,7 @@ class PokerBehaviour(ABC):
 
     def packed_as(self, layout: Layout, player: int, number_type: type[np.floating]) -> Numbers:
         """One player's part of `packed`, in its own type of number or a wider one."""
-        weights = zero_weights(layout.sizes[player], number_type)
+        weights = aligned_zeros(layout.sizes[player], number_type)
         for board, (_, deal) in enumerate(layout.game.boards(), 1):
             slots = layout.slots[deal.stage][player]
             layout.block(weights, player, board)[:] = self._block(player, deal, slots)

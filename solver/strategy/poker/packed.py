@@ -15,8 +15,9 @@ from abstractions.poker.game import PokerGame
 from abstractions.poker.locking import Fixed
 from abstractions.support.arrays import Floats, Ints, starts
 from solver.kernels.walk.tables import Numbers
+from solver.strategy.archive import aligned_zeros
 from solver.strategy.poker.behaviour import PokerBehaviour
-from solver.strategy.poker.slots import decision_slots, proportions, zero_weights
+from solver.strategy.poker.slots import decision_slots, proportions
 from solver.walk.engine import Pair
 from solver.walk.layout import Layout
 
@@ -103,7 +104,7 @@ class PackedBehaviour(PokerBehaviour):
             return super().packed_as(layout, player, number_type)
         if number_type == self.number_type:
             return self.pair[player]
-        weights = zero_weights(layout.sizes[player], number_type)
+        weights = aligned_zeros(layout.sizes[player], number_type)
         weights[:] = self.pair[player]
         return weights
 

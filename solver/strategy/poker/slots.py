@@ -1,4 +1,4 @@
-"""Arrays of weights, and arithmetic on all of a board's decisions at once."""
+"""Arithmetic on all of a board's decisions at once."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +9,6 @@ from abstractions.poker.betting.tree import Round
 from abstractions.support.arrays import Floats, Ints
 from solver.kernels.walk.decisions import TINY
 from solver.kernels.walk.tables import Numbers
-from solver.parallel.threads import aligned
 from solver.walk.layout import stored_slots
 
 
@@ -29,11 +28,6 @@ def decision_slots(betting: Round, player: int) -> list[DecisionSlots]:
             firsts.setdefault(len(decision.actions), []).append(decision.first)
     slots = [np.add.outer(np.arange(actions), each) for actions, each in firsts.items()]
     return [DecisionSlots(each, np.searchsorted(stored_slots(betting, player), each)) for each in slots]
-
-
-def zero_weights(size: int, number_type: type[np.floating]) -> Numbers:
-    """One player's array, aligned as the engine needs it."""
-    return aligned(-(-size * np.dtype(number_type).itemsize // 8)).view(number_type)[:size]
 
 
 def proportions(weights: Numbers) -> Floats:
