@@ -33,10 +33,10 @@ def named_rules(name: str) -> Rules:
             "file instead; with an exported strategy, pass --game FILE."
         )
     if base == CUSTOM:
-        return _custom_rules(name, _options(name, options, (*OPTIONS, "top", *EXTRAS)))
+        return _custom_rules(name, parse_options(name, options, (*OPTIONS, "top", *EXTRAS)))
     if base not in GAMES:
         raise unknown("game", base, [*GAMES, CUSTOM, "openspiel:NAME", "a file"])
-    rules, changes = GAMES[base], _options(name, options, (*OPTIONS, *EXTRAS))
+    rules, changes = GAMES[base], parse_options(name, options, (*OPTIONS, *EXTRAS))
     if len(changes.get("bets", rules.bets)) != rules.rounds:
         example = ",".join(f"{bet:g}" for bet in rules.bets)
         raise InputError(f"{base} needs one bet for each of its rounds, as in bets={example}.")
@@ -92,7 +92,8 @@ def _custom_rules(name: str, options: dict[str, Any]) -> Rules:
     return Rules(**options)
 
 
-def _options(name: str, options: str, known: tuple[str, ...]) -> dict[str, Any]:
+def parse_options(name: str, options: str, known: tuple[str, ...]) -> dict[str, Any]:
+    """The values in `options`, the text after the colon of `name`, as in `ranks=4,bets=2,4`."""
     values: dict[str, Any] = {}
     for option in re.split(r",(?!\s*[-+.\d])", options):  # a comma before a number continues a list
         if not option.strip():

@@ -2,18 +2,21 @@
 
 import os
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from abstractions.catalogue import _options, named_rules
+from abstractions.catalogue import named_rules, parse_options
 from abstractions.formats.poker import reading
 from abstractions.game import Game
 from abstractions.general import push_fold
+from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.buckets.spec import Spec
 from abstractions.poker.cards.preflop import all_ins
+from abstractions.poker.counted_game import built_or_counted
 from abstractions.poker.game import PokerGame
 from abstractions.support.checks import require_positive
 from abstractions.support.errors import InputError, place, require_type
@@ -42,6 +45,27 @@ def load(
     A general game's file or an OpenSpiel game is refused if reading it would take the process past
     `memory_limit` bytes. Poker needs no such check, since its game is built only when a solve needs it.
     """
+    return _load(name, abstraction, size_limit, memory_limit, PokerGame)
+
+
+def load_or_count(
+    name: FilePath,
+    abstraction: Spec = "lossless",
+    *,
+    size_limit: int | None = None,
+    memory_limit: float | None = None,
+) -> Game:
+    """As `load`, but limit poker that needs a raised `size_limit` may come as a `CountedGame`."""
+    return _load(name, abstraction, size_limit, memory_limit, built_or_counted)
+
+
+def _load(
+    name: FilePath | Matrix,
+    abstraction: Spec,
+    size_limit: int | None,
+    memory_limit: float | None,
+    make_poker: Callable[..., Game],
+) -> Game:
     kinds = str | os.PathLike | np.ndarray | list | tuple
     require_type(
         "name",
@@ -55,7 +79,8 @@ def load(
     if isinstance(name, str | os.PathLike):
         name = os.fspath(name)
         if not (_in_openspiel(name) or _is_push_fold(name) or Path(name).suffix.lower() in GENERAL_SUFFIXES):
-            return _poker_game(name, abstraction, size_limit)
+            rules, name = _poker_rules(name)
+            return make_poker(rules, abstraction, name=name, size_limit=size_limit)
     if not (isinstance(abstraction, str) and abstraction.strip().lower() in EXACT):
         cause = "Abstractions group poker hands, and this game has none"
         if isinstance(name, str) and _is_push_fold(name):
@@ -75,18 +100,17 @@ def _is_push_fold(name: str) -> bool:
     return name.partition(":")[0].strip().lower() == push_fold.PUSH_FOLD
 
 
-def _poker_game(name: str, abstraction: Spec, size_limit: int | None) -> Game:
+def _poker_rules(name: str) -> tuple[PokerRules, str]:
+    """The rules in a file or a built-in name, and what to call their game."""
     path = Path(name)
     if path.suffix.lower() in reading.SUFFIXES:
-        rules, name = reading.read_rules(path), path.name
-    elif ":" not in path.name and (path.suffix or len(path.parts) > 1) and "=" not in name:
+        return reading.read_rules(path), path.name
+    if ":" not in path.name and (path.suffix or len(path.parts) > 1) and "=" not in name:
         suffixes = ", ".join(GENERAL_SUFFIXES + reading.SUFFIXES)
         raise InputError(
             f"Cannot tell the format of {name[:200]}. The name of a game's file ends in {suffixes}."
         )
-    else:
-        rules, name = named_rules(name), name.strip().lower()
-    return PokerGame(rules, abstraction, name=name, size_limit=size_limit)
+    return named_rules(name), name.strip().lower()
 
 
 def _general_game(name: str | Matrix, size_limit: int | None, memory_limit: float | None) -> Game:
@@ -98,7 +122,7 @@ def _general_game(name: str | Matrix, size_limit: int | None, memory_limit: floa
         return matrix_game("matrix", name, size_limit=size_limit)
     if _is_push_fold(name):
         name = name.strip().lower()
-        stakes = push_fold.stakes(**_options(name, name.partition(":")[2], push_fold.OPTIONS))
+        stakes = push_fold.stakes(**parse_options(name, name.partition(":")[2], push_fold.OPTIONS))
         return push_fold.push_fold_game(name, stakes, *all_ins())
     if _in_openspiel(name):
         spec = name.partition(":")[2].strip()

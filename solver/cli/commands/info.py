@@ -5,16 +5,19 @@ from typing import Annotated
 
 from typer import Option
 
-import abstractions
 from abstractions import Game, InputError, Rules, Spot
 from abstractions.formats.poker.writing import write_toml
 from abstractions.general.game import GeneralGame
+from abstractions.loading import load_or_count
+from abstractions.poker.counted_game import CountedGame
 from abstractions.poker.game import PokerGame
 from abstractions.poker.rules.amounts import spelled
 from abstractions.poker.rules.rake import Rake
 from abstractions.support.files import check_writable
 from solver.cli.display import output
 from solver.cli.options import Abstraction, AsJson, GameName, PrecisionName, SizeLimit, check_not_input
+
+UPPER_BOUNDS = "upper bounds: those below are of suits, and lossless may merge more hands"
 
 
 def info(
@@ -30,16 +33,13 @@ def info(
     """Count a game's sizes and the memory that each method needs, without solving it."""
     if out is not None:
         _check_out(out, name)
-    game = abstractions.load(name, abstraction, size_limit=size_limit)
+    game = load_or_count(name, abstraction, size_limit=size_limit)
     if out is not None:
         _convert(game, out)
     from solver.cli.display.betting import tree_lines, tree_sizes
     from solver.cli.display.general import pure_facts, pure_figures
-    from solver.driver.choice import memory_by_method, memory_by_precision
-    from solver.settings import Settings
 
-    memory = memory_by_method(game, precision)
-    precisions = {each.name: size for each, size in memory_by_precision(game, Settings()).items()}
+    memory, precisions = _memory(game, precision)
     spot = game if isinstance(game, PokerGame) and isinstance(game.rules, Spot) else None
     tree = tree_sizes(spot) if spot else {}
     if as_json:
@@ -49,6 +49,7 @@ def info(
             {"game": game.name, "abstraction": game.abstraction, **sizes, **tree, "memory_bytes": memory}
             | ({"precision_bytes": precisions} if len(precisions) > 1 else {})
             | ({"locked": True} if game.locked else {})
+            | ({"upper_bounds": True} if _has_upper_bounds(game) else {})
             | pure_figures(game)
         )
         return
@@ -59,6 +60,7 @@ def info(
         [
             *_rule_facts(game),
             *counts,
+            *[("sizes", UPPER_BOUNDS)] * _has_upper_bounds(game),
             *_size_facts(game),
             *pure_facts(game),
             *_memory_facts(memory, precisions),
@@ -80,6 +82,23 @@ def _convert(game: Game, out: str) -> None:
         raise InputError("Only a poker game can be written as TOML. For this one, use saddle matrices.")
     write_toml(game.rules, out)
     output.say(f"Wrote {out}.")
+
+
+def _has_upper_bounds(game: Game) -> bool:
+    return isinstance(game, CountedGame) and game.upper_bounds
+
+
+def _memory(game: Game, precision: str) -> tuple[dict[str, int], dict[str, int]]:
+    """The estimated peak in bytes of each method, and of DCFR in each precision."""
+    from solver.driver.choice import memory_by_method, memory_by_precision
+    from solver.driver.counted import counted_memory
+    from solver.settings import Settings
+
+    if isinstance(game, CountedGame):
+        methods, precisions = counted_memory(game, precision)
+    else:
+        methods, precisions = memory_by_method(game, precision), memory_by_precision(game, Settings())
+    return methods, {each.name: size for each, size in precisions.items()}
 
 
 def _rule_facts(game: Game) -> list[output.Fact]:
@@ -122,14 +141,12 @@ def _rake(rake: Rake) -> str:
 
 def _size_facts(game: Game) -> list[output.Fact]:
     classes = " / ".join(f"{count:,}" for count in getattr(game, "classes", ()))
+    bound = "" if game.counts_nonzeros_quickly else "at most "
     return [
         ("sequences", "{:,} and {:,}".format(*game.sequences)),
         ("infosets", "{:,} and {:,}".format(*game.infosets)),
         *([("classes", f"{classes} by round")] if classes else []),
-        (
-            "nonzeros",
-            f"{'' if game.counts_nonzeros_quickly else 'at most '}{game.most_nonzeros:,} in the payoff matrix",
-        ),
+        ("nonzeros", f"{bound}{game.most_nonzeros:,} in the payoff matrix"),
     ]
 
 

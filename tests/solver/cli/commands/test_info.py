@@ -5,6 +5,7 @@ import pytest
 
 from abstractions import load
 from abstractions.poker import sequence_form
+from abstractions.poker.cards.deck import Deck
 
 
 def test_the_sizes_are_those_of_the_matrices(saddle):
@@ -55,3 +56,23 @@ def test_a_conversion_that_cannot_be_made_is_refused(saddle, tmp_path, arguments
     (tmp_path / "a.csv").write_text("1,0\n0,1\n")
     assert message in saddle(f"info {arguments}").err
     assert not (tmp_path / "a.toml").exists()
+
+
+HOLDEM = "limit:ranks=13,suits=4,blinds=1/2,bets=2/2/4/4,cap=3/4/4/4,hole_cards=2,board_cards=0/3/1/1"
+
+
+def test_limit_holdem_is_counted_without_listing_a_board(saddle, monkeypatch):
+    monkeypatch.delattr(Deck, "draws")
+    sizes = saddle(f"info {HOLDEM} --size-limit 1e15 --abstraction suits --json").json
+    assert sizes["classes"] == [169, 1_286_792, 55_190_538, 2_428_287_420]
+    assert sum(sizes["infosets"]) == pytest.approx(1.38e13, rel=1e-3)  # Bowling and others, 2015
+    assert sizes["nonzeros"] is None and "upper_bounds" not in sizes
+    assert sizes["precision_bytes"]["compact"] > 4 * sum(sizes["sequences"])
+
+
+def test_counts_by_suits_are_called_upper_bounds_of_lossless(saddle):
+    command = "info leduc:ranks=13,suits=4,hole_cards=2,board_cards=0/3"
+    assert "raise the limit" in saddle(command).err
+    assert saddle(f"{command} --size-limit 1e9 --json").json["upper_bounds"] is True
+    assert "upper bounds" in saddle(f"{command} --size-limit 1e9").out
+    assert "upper_bounds" not in saddle("info leduc --size-limit 1e9 --json").json
