@@ -12,6 +12,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from abstractions import InputError
+from solver.cli.commands.batch import batch
 from solver.cli.commands.bench import bench
 from solver.cli.commands.evaluate import evaluate
 from solver.cli.commands.exploit import exploit
@@ -19,6 +20,7 @@ from solver.cli.commands.export import export
 from solver.cli.commands.info import info
 from solver.cli.commands.match import match
 from solver.cli.commands.matrices import matrices
+from solver.cli.commands.report import report
 from solver.cli.commands.search import search
 from solver.cli.commands.serve import serve
 from solver.cli.commands.solve import solve
@@ -60,7 +62,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (solve, info, matrices, evaluate, export, match, exploit, serve, search, bench):
+for command in (solve, info, matrices, evaluate, export, match, exploit, report, batch, serve, search, bench):
     app.command(cls=_Command)(command)
 
 
@@ -83,7 +85,7 @@ def run(arguments: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names come from users' files
     words = sys.argv[1:] if arguments is None else list(arguments)
-    if words[:1] == ["solve"] and (started := launch()):
+    if words[:1] in (["solve"], ["batch"]) and (started := launch()):
         return on_every_process(started, lambda: _run(words))
     return _run(arguments)
 

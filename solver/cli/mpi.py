@@ -1,4 +1,4 @@
-"""`saddle solve` under a launcher: every MPI process runs the command, and only the first prints."""
+"""`saddle solve` and `batch` under a launcher: every MPI process runs the command, and the first prints."""
 
 import io
 import time

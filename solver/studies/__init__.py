@@ -1,0 +1,1 @@
+"""Studies: one spot solved on many boards, and reports that group hands, cards or boards."""

@@ -1,0 +1,28 @@
+"""How likely play is to arrive at a decision, on each of several boards."""
+
+import numpy as np
+
+from abstractions.poker.betting.actions import betting_rules
+from abstractions.poker.betting.histories import Place
+from abstractions.support.arrays import Floats, Ints
+from solver.analysis.figures import TREMBLE
+from solver.strategy.strategy import PokerStrategy
+
+
+def arrival_weights(strategy: PokerStrategy, target: Place, boards: Ints) -> Floats:
+    """For each row of cards in `boards`, a weight in proportion to the probability of it and `target`.
+
+    It is a sum over the pairs of hands that share no card with each other or with the board: of the product
+    of the two hands' weights, and of the probabilities of all the actions on the way. As in `Node`, an action
+    that is never taken counts as a rare mistake.
+    """
+    rules, deck = strategy.rules, strategy.rules.deck
+    live = deck.apart(boards)
+    reach = [live * weights for weights in rules.weights or (1.0, 1.0)]
+    place = Place.find(rules)
+    for word in betting_rules(rules).words(target.history.replace("/", ",")):
+        action, numbers = place.action_number(word), deck.board_numbers(boards[:, : deck.length(place.stage)])
+        reach[place.decision.player] *= np.maximum(strategy.mixes(place, numbers)[:, :, action], TREMBLE)
+        place = place.after(action)
+    weights: Floats = (reach[0] @ deck.apart(deck.hands) * reach[1]).sum(axis=1)
+    return weights
