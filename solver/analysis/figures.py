@@ -1,43 +1,39 @@
-"""The figures of a poker strategy by class of hands, for any number of decisions on one board at a time."""
+"""Reach, equities and EVs of a poker strategy by class of hands, worked out for one board at a time."""
 
-from collections.abc import Sequence
+import copy
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from abstractions.poker.betting.tree import Decision
-from abstractions.poker.chance.classes import IMPOSSIBLE
+from abstractions.poker.chance.classes import IMPOSSIBLE, representatives
 from abstractions.poker.game import PokerGame
-from abstractions.support.arrays import Floats, Ints
-from solver.analysis import passes
-from solver.analysis.ranges import Ranges
-from solver.strategy.strategy import PokerStrategy
+from abstractions.poker.locking import Locking
+from abstractions.support.arrays import Floats, Ints, starts
+from abstractions.treeplex import ENTRY
+from solver.analysis.decisions import Decisions
+from solver.analysis.equities import against_ranges
+from solver.evaluation.bounds import evaluate
+from solver.evaluation.certificate import Certificate, walk_certificate
+from solver.parallel.machine import INTERPRETER_BYTES, require_memory
+from solver.parallel.threads import ThreadPool
+from solver.settings import Settings
+from solver.strategy.strategy import PackedStrategy, PokerStrategy
+from solver.walk.engine import Engine, Inspection, Pair
+from solver.walk.layout import Layout
+from solver.walk.memory import engine_bytes
 
-VECTORS = 5  # at the peak: the values, two plans, the behaviour, and working space
 NEVER = 1e-6  # a smaller reach counts as none: it is what a solver leaves of an action that it has given up
 TREMBLE = 1e-18  # how often an action that is never taken is taken by mistake
 UNDERFLOW = 1e-280
 
 
-class Turns(NamedTuple):
-    """One player's decisions in one round, each in one line.
+class BoardFigures(NamedTuple):
+    """The figures of a `Node`, for several decisions on one board.
 
-    The first two arrays have an entry for each decision, and the others for each action of each.
+    Each has a column for each class, and a row for each decision or, in the last two, for each action.
     """
-
-    player: int
-    stage: int
-    latest: Ints  # by player, `passes.latest`
-    lines: Ints
-    owners: Ints  # the action's decision
-    slots: Ints
-    paid: Floats
-    folds: NDArray[np.bool_]
-
-
-class Sheet(NamedTuple):
-    """A column for each class of a board, and a row for each decision or, in the last two, each action."""
 
     reach: Floats
     presence: Floats  # in proportion to the probability that the class is held and play comes here
@@ -49,58 +45,45 @@ class Sheet(NamedTuple):
 
 
 class Figures:
-    """`game` must be exact, and keep the strategy's classes apart. The hands of a class then fare alike."""
+    """Computes `BoardFigures`. The first question about a player costs one pass through the whole game.
 
-    def __init__(self, strategy: PokerStrategy, game: PokerGame) -> None:
-        self._strategy, self._rounds, self._ranges = strategy, game.rounds, Ranges(game)
-        self.locking = game.locking
-        self._classes, parents = game.class_maps(), self._ranges.parents
-        self._rows = [list(map(_rows, self._classes[p], strategy.classes[p])) for p in (0, 1)]
-        mixes = [list(map(_mixes, strategy.behaviour[p], self._rows[p])) for p in (0, 1)]
-        self._trembling = [passes.plans(game.rounds, p, mixes[p], parents[p], TREMBLE) for p in (0, 1)]
-        self._values = [
-            passes.values(game.rounds, p, mixes[p], self._trembling[1 - p], self._ranges) for p in (0, 1)
-        ]
-        self._plans = [passes.plans(game.rounds, p, mixes[p], parents[p], 0.0) for p in (0, 1)]
+    Classes are those of `game`, which is exact, so all the hands of a class have the same figures. Boards are
+    numbered as in `Deck.boards`.
+    """
 
-    def turns(self, stage: int, decisions: Sequence[Decision], lines: Sequence[int]) -> Turns:
-        betting, player, line = self._rounds[stage], decisions[0].player, np.array(lines)
-        owners = np.repeat(np.arange(len(decisions)), [len(each.actions) for each in decisions])
-        return Turns(
-            player,
-            stage,
-            np.array([[passes.latest(betting, each, p) for each in decisions] for p in (0, 1)]),
-            line,
-            owners,
-            np.array([each.first + number for each in decisions for number in range(len(each.actions))]),
-            (betting.before[line] + [each.put[player] for each in decisions])[owners],
-            np.array([action in ("f", "fold") for each in decisions for action in each.actions]),
-        )
+    def __init__(self, strategy: PokerStrategy, threads: int | None = None) -> None:
+        self._strategy, self.game = strategy, strategy.game()
+        threads = Settings(threads=threads).thread_count
+        _require_room(strategy, Layout(self.game), threads)
+        self._engine = Engine(_without_locks(self.game), ThreadPool(threads))
+        self._weights = _obeying_locks(self.game, self._engine.layout, strategy.packed(self._engine.layout))
+        self._inspections: dict[int, Inspection] = {}
+        self._class_maps: dict[tuple[int, int], tuple[Ints, Ints]] = {}
+
+    def certificate(self) -> Certificate:
+        if self.game.locked:
+            return evaluate(self._strategy, threads=self._engine.pool.threads)
+        return walk_certificate(self._engine, self._weights)
 
     def columns(self, player: int, stage: int, board: int) -> Ints:
-        """Each hand's column in the sheets of a board, or `IMPOSSIBLE`."""
-        labels = self._classes[player][stage][board]
-        first = labels[labels != IMPOSSIBLE].min(initial=labels.max())
-        return np.where(labels == IMPOSSIBLE, labels, labels - first)
+        """Each hand's column in the figures of a board, or `IMPOSSIBLE`."""
+        return self._locate(player, stage, board)[1]
 
-    def sheet(self, turns: Turns, board: int) -> Sheet:
-        """`board` is the number of a real board on which some hand can be held."""
-        player, stage, latest, lines, owners, slots, paid, folds = turns
-        ranges, label = self._ranges, self._classes[player][stage][board].max()
-        deal = int(np.searchsorted(ranges.starts[player][stage], label, "right")) - 1
-        mine, theirs = (ranges.classes(p, stage, deal) for p in (player, 1 - player))
-        reaches = self._trembling[1 - player][stage][latest[1 - player], theirs, lines]
-        met, won = ranges.over_runouts(player, stage, deal, np.vstack([reaches, np.ones(reaches.shape[1])]))
+    def on_board(self, decisions: Decisions, board: int) -> BoardFigures:
+        """Some hand must be possible on `board`."""
+        player, stage, lines, opposing, _, owners, slots, paid, folds = decisions
+        number, columns = self._locate(player, stage, board)
+        reaches, values = self._inspection(player).board(number)
+        ranges = np.vstack([reaches[opposing, lines], np.ones(reaches.shape[2])])
+        met, won = against_ranges(self._engine, player, number, ranges)
         met, won, dealt = met[:-1], won[:-1], met[-1]
         scale = np.divide(1, met, out=np.zeros_like(met), where=met > UNDERFLOW)
-        reach = self._plans[player][stage][latest[player], mine, lines]
-        behaviour, rows = self._strategy.behaviour[player][stage], self._rows[player][stage][mine]
-        frequency = behaviour[rows, slots[:, None], lines[owners, None]]
-        action_ev = self._values[player][stage][slots, mine, lines[owners]] * scale[owners] + paid[:, None]
+        reach, trembling, frequency = self._own_play(decisions, board, representatives(columns))
+        action_ev = values[slots, lines[owners]] * scale[owners] + paid[:, None]
         action_ev[folds] = 0.0
-        return Sheet(
+        return BoardFigures(
             reach,
-            self._trembling[player][stage][latest[player], mine, lines] * met,
+            trembling * met,
             (reach >= NEVER) & (met >= NEVER * dealt),
             np.clip(0.5 + 0.5 * won * scale, 0, 1),
             np.add.reduceat(frequency * action_ev, np.searchsorted(owners, np.arange(len(lines)))),
@@ -108,14 +91,67 @@ class Figures:
             action_ev,
         )
 
+    def _own_play(self, decisions: Decisions, board: int, hands: Ints) -> tuple[Floats, Floats, Floats]:
+        """The reach of `hands` at each decision, the same with trembles, and each action's probability."""
+        strategy, player, deck = self._strategy, decisions.player, self.game.rules.deck
+        cards = deck.boards(decisions.stage)[board]
+        reach, trembling = np.ones((2, len(decisions.lines), len(hands)))
+        for stage, (steps, lines) in enumerate(decisions.earlier):
+            number = board if stage == decisions.stage else deck.board_numbers(cards[: deck.length(stage)])
+            classes = strategy.classes[player][stage][number, hands]
+            mixes = strategy.rows(player, stage, classes).transpose(1, 2, 0)
+            for slots in steps:
+                probability = np.where(slots[:, None] == ENTRY, 1.0, mixes[slots, lines])
+                reach *= probability
+                trembling *= np.maximum(probability, TREMBLE)
+        return reach, trembling, mixes[decisions.slots, decisions.lines[decisions.owners]]
 
-def _rows(classes: Ints, coarser: Ints) -> Ints:
-    """The class of `coarser` that holds each of `classes`."""
-    rows, live = np.zeros(classes.max() + 1, np.int64), classes != IMPOSSIBLE
-    rows[classes[live]] = coarser[live]
-    return rows
+    def _inspection(self, player: int) -> Inspection:
+        if player not in self._inspections:
+            self._inspections[player] = Inspection(self._engine, player, self._weights, False, TREMBLE)
+        return self._inspections[player]
+
+    def _locate(self, player: int, stage: int, board: int) -> tuple[int, Ints]:
+        """The board of the engine's layout that stands for `board`, and each hand's class there."""
+        layout = self._engine.layout
+        if (player, stage) not in self._class_maps:
+            firsts = starts(layout.classes[layout.stages == stage, player])
+            self._class_maps[player, stage] = self.game.deals.class_map(player, stage), firsts
+        class_map, firsts = self._class_maps[player, stage]
+        labels = class_map[board]
+        deal = int(np.searchsorted(firsts, labels.max(), "right")) - 1
+        columns = np.where(labels == IMPOSSIBLE, labels, labels - firsts[deal])
+        return layout.boards_of(stage).start + deal, columns
 
 
-def _mixes(behaviour: Floats, rows: Ints) -> Floats:
-    """Shape (slots, classes, lines)."""
-    return behaviour.swapaxes(0, 1).take(rows, axis=1)
+def _require_room(strategy: PokerStrategy, layout: Layout, threads: int) -> None:
+    copies = layout.game.locked + (not isinstance(strategy, PackedStrategy))  # of the weights, in doubles
+    needed = (
+        INTERPRETER_BYTES + strategy.nbytes + engine_bytes(layout, threads) + 8 * copies * sum(layout.sizes)
+    )
+    require_memory(f"Analysing a strategy of {strategy.name}", needed, None, "Use a larger machine.")
+
+
+def _without_locks(game: PokerGame) -> PokerGame:
+    """The same boards and classes with no locks. At a lock, the engine would give all actions one value."""
+    if not game.locked:
+        return game
+    free = copy.copy(game)
+    free.locking = Locking(replace(game.rules, locks=()))
+    return free
+
+
+def _obeying_locks(game: PokerGame, layout: Layout, weights: Pair) -> Pair:
+    """The weights, or if the game has locks, a copy in doubles with the locked probabilities written in."""
+    if not game.locked:
+        return weights
+    copies = layout.zeros(np.float64)
+    for player in (0, 1):
+        copies[player][:] = weights[player]
+        for board, (_, deal) in enumerate(game.boards(), 1):
+            if game.locking.of(player, deal.stage):
+                block, stored = layout.block(copies[player], player, board), layout.slots[deal.stage][player]
+                for where, held, mix in game.locking.on_deal(player, deal):
+                    first = np.searchsorted(stored, where.decision.first)
+                    block[first : first + len(mix), where.line, held] = mix[:, None]
+    return copies

@@ -20,11 +20,17 @@ from solver.strategy.strategy import PokerStrategy
 RARE = 1e-4  # a smaller reach counts as off the path, since solvers leave traces of abandoned actions
 
 
-class Turn(NamedTuple):
+class Choice(NamedTuple):
     """An action that was taken, and the point in the betting where it was taken."""
 
     place: Place
     action: int
+
+
+def rake_at(end: Place) -> float:
+    """The chips that the house takes at the end of a hand."""
+    assert isinstance(end.node, Leaf)
+    return float(end.betting.raked(end.rules.rake)[end.node.number, end.line]) if end.rules.rake else 0.0
 
 
 class Dealer:
@@ -64,7 +70,7 @@ class Hand:
         self._random = np.random.default_rng([seed, number])
         self._hands, self._board = dealer.deal(self._random)
         self.place = dealer.start
-        self.turns: list[Turn] = []
+        self.choices: list[Choice] = []
         self._reply()
 
     @property
@@ -94,15 +100,24 @@ class Hand:
         return self._board[: self.dealer.deck.length(place.stage)]
 
     @property
-    def won(self) -> float:
-        """The person's gain from a hand that is over. Half of a hold'em spot's pot counts as their own."""
+    def outcome(self) -> int:
+        """Whether the person has won (1), tied (0) or lost (-1) a hand that is over."""
         leaf = self.place.node
         assert isinstance(leaf, Leaf)
         sign = leaf.sign
         if self.showdown:
             first, second = self.dealer.strengths(self._board)[list(self._hands)]
             sign = int(np.sign(first - second))
-        return (-sign if self.seat else sign) * min(self.place.paid)
+        return -sign if self.seat else sign
+
+    @property
+    def won(self) -> float:
+        """The person's gain from a hand that is over. Half of a hold'em spot's pot counts as their own.
+
+        The winner pays any rake, and a tie halves it.
+        """
+        outcome = self.outcome
+        return outcome * min(self.place.paid) - rake_at(self.place) * (1 + outcome) / 2
 
     def act(self, action: str) -> None:
         """Takes the person's action and the strategy's replies. One that is not legal changes nothing."""
@@ -110,7 +125,7 @@ class Hand:
         self._reply()
 
     def _take(self, action: int) -> None:
-        self.turns.append(Turn(self.place, action))
+        self.choices.append(Choice(self.place, action))
         self.place = self.place.after(action)
 
     def _reply(self) -> None:
@@ -128,25 +143,25 @@ class Verdict(NamedTuple):
             says nothing about how well it plays here.
     """
 
-    turn: Turn
+    choice: Choice
     frequency: Floats
     action_ev: Floats
     on_path: bool
 
     @property
     def lost(self) -> float:
-        return float(self.action_ev.max() - self.action_ev[self.turn.action])
+        return float(self.action_ev.max() - self.action_ev[self.choice.action])
 
 
 def review(analysis: Analysis, hand: Hand) -> list[Verdict]:
     """A verdict on each of the person's choices in a hand."""
     deck, verdicts = hand.dealer.deck, []
-    for turn in hand.turns:
-        if turn.place.decision.player == hand.seat:
-            node = analysis.node(turn.place.history, deck.spell(hand.board_at(turn.place)))
+    for choice in hand.choices:
+        if choice.place.decision.player == hand.seat:
+            node = analysis.node(choice.place.history, deck.spell(hand.board_at(choice.place)))
             row = node.hands.index(deck.hand_names[hand.own])
             on_path = bool(node.reach[row] >= RARE)
-            verdicts.append(Verdict(turn, node.frequency[row], node.action_ev[row], on_path))
+            verdicts.append(Verdict(choice, node.frequency[row], node.action_ev[row], on_path))
     return verdicts
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,8 @@ from abstractions.poker.chance.classes import IMPOSSIBLE
 from abstractions.support.arrays import Floats, Ints
 from abstractions.support.checks import is_list
 from abstractions.support.errors import require_type
-from solver.analysis.figures import VECTORS, Figures
-from solver.evaluation import bounds
+from solver.analysis.decisions import gather
+from solver.analysis.figures import Figures
 from solver.evaluation.certificate import Certificate
 from solver.strategy.strategy import PokerStrategy, Strategy, require_strategy
 
@@ -26,8 +27,8 @@ class Node:
     """One decision on one board. Arrays have a row for each hand that the player to act can hold.
 
     An EV is what the hand expects to take from the pot, less what it still puts in, when both players follow
-    the strategy afterwards. Where play never comes here, the figures are those after a rare mistake that is
-    equally likely with every hand.
+    the strategy afterwards. It is after any rake. Where play never comes here, the figures are those after a
+    rare mistake that is equally likely with every hand.
 
     Attributes:
         player: who acts, 0 or 1.
@@ -63,10 +64,15 @@ class Node:
 
 
 class Analysis:
-    """A strategy with its certificate, ready to be asked about any decision. `analyse` makes one."""
+    """A poker strategy, ready to be asked about any decision. `analyse` makes one."""
 
-    def __init__(self, strategy: PokerStrategy, certificate: Certificate, figures: Figures) -> None:
-        self.strategy, self.certificate, self._figures = strategy, certificate, figures
+    def __init__(self, strategy: PokerStrategy, figures: Figures) -> None:
+        self.strategy, self._figures = strategy, figures
+
+    @cached_property
+    def certificate(self) -> Certificate:
+        """What `evaluate` gives. It is computed when it is first asked for."""
+        return self._figures.certificate()
 
     def node(self, history: str | Sequence[str] = "", board: str | None = None) -> Node:
         """The decision after `history`. The board may be left out where there is only one."""
@@ -81,10 +87,10 @@ class Analysis:
         hands = np.flatnonzero(columns != IMPOSSIBLE)
         if not len(hands):
             raise InputError(f"The board {deck.spell(cards)} is never dealt: it blocks every pair of hands.")
-        sheet = self._figures.sheet(self._figures.turns(place.stage, [decision], [place.line]), number)
+        figures = self._figures.on_board(gather(place.rounds, place.stage, [decision], [place.line]), number)
         columns = columns[hands]
         weight = np.ones(len(hands)) if rules.weights is None else rules.weights[player][hands]
-        share = sheet.presence[0, columns] * (weight / np.bincount(columns, weight)[columns])
+        share = figures.presence[0, columns] * (weight / np.bincount(columns, weight)[columns])
         share = share if share.any() else weight
         category, draws = category_names(rules, cards, hands) or (None, None)
         return Node(
@@ -95,14 +101,14 @@ class Analysis:
             place.paid,
             hands=tuple(deck.hand_names[hand] for hand in hands.tolist()),
             weight=weight,
-            reach=sheet.reach[0, columns],
+            reach=figures.reach[0, columns],
             share=share / share.sum(),
-            reached=sheet.reached[0, columns],
-            locked=self._figures.locking.hands(place.history, number)[hands],
-            equity=sheet.equity[0, columns],
-            ev=sheet.ev[0, columns],
-            frequency=sheet.frequency.T[columns],
-            action_ev=sheet.action_ev.T[columns],
+            reached=figures.reached[0, columns],
+            locked=self._figures.game.locking.hands(place.history, number)[hands],
+            equity=figures.equity[0, columns],
+            ev=figures.ev[0, columns],
+            frequency=figures.frequency.T[columns],
+            action_ev=figures.action_ev.T[columns],
             category=category,
             draws=draws,
         )
@@ -113,11 +119,7 @@ def analyse(strategy: Strategy, *, threads: int | None = None) -> Analysis:
     require_strategy("strategy", strategy)
     if not isinstance(strategy, PokerStrategy):
         raise InputError(f"Hands, equities and boards are of poker, which {strategy.name} is not.")
-    game = strategy.game()
-    with bounds.judging(game, [strategy], max(VECTORS, bounds.VECTORS), threads) as problem:
-        certificate = bounds.certify(problem, strategy)
-    del problem
-    return Analysis(strategy, certificate, Figures(strategy, game))
+    return Analysis(strategy, Figures(strategy, threads))
 
 
 def category_names(

@@ -9,7 +9,7 @@ from solver.formats.general import writing as general_writing
 from solver.formats.load_options import LoadOptions
 from solver.formats.poker import reading as poker_reading
 from solver.formats.poker import writing as poker_writing
-from solver.formats.selection import Selection
+from solver.formats.selection import Selection, Writer
 from solver.formats.translation import Translation, general_translation, poker_translation
 from solver.formats.units import Units, general_units, poker_units
 from solver.strategy.strategy import GeneralStrategy, Kind, Strategy, kind_of
@@ -22,7 +22,7 @@ class Formats(NamedTuple):
 
     read_csv: Reader
     read_json: Reader
-    writer: Callable[[Any, bool, Selection], Callable[[IO[str]], object]]
+    writer: Callable[[Any, bool, Selection], Writer]
     translate: Callable[[Any], Translation]
     units: Callable[[Any], Units]
 
@@ -38,7 +38,7 @@ FORMATS: dict[Kind, Formats] = {
     "general": Formats(
         general_reading.read_csv,
         general_reading.read_json,
-        general_writing.writer,
+        lambda *arguments: Writer(general_writing.writer(*arguments)),
         lambda subject: general_translation(GeneralStrategy.game_of(subject)),
         lambda subject: general_units(GeneralStrategy.game_of(subject)),
     ),

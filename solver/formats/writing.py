@@ -1,5 +1,7 @@
 """Strategies as CSV and JSON, for people and for other programs."""
 
+import shutil
+from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
 
@@ -10,7 +12,8 @@ from solver.evaluation.bounds import evaluate
 from solver.evaluation.certificate import Certificate
 from solver.formats import gambit, policy_file
 from solver.formats.kinds import formats_of
-from solver.formats.selection import Selection
+from solver.formats.selection import Selection, Size, Writer
+from solver.parallel.machine import format_bytes
 from solver.strategy.strategy import Strategy, require_strategy
 
 TABLES = ("csv", "json")
@@ -36,6 +39,8 @@ def export(
         history: only the decisions whose history begins with these actions, such as `rc/` or `check,bet 20`.
         threshold: zero the probabilities below this, and rescale the rest.
 
+    A large export of poker is refused before it is written, if by estimate the disk lacks the room.
+
     Returns:
         With a threshold, the certificate of the whole thresholded strategy, whatever part of it was written.
     """
@@ -44,7 +49,19 @@ def export(
     require_type("board", board, str | None, 'Spell its cards, as in "AsTd".')
     require_type("history", history, str | None, 'Spell its actions, as in "rc/".')
     require_type("format", format, str | None, 'Name one, as in "gambit".')
-    format, selection = _format(path, format), Selection(bool(expand), board, history)
+    return write_export(strategy, path, format, Selection(bool(expand), board, history), threshold)
+
+
+def write_export(
+    strategy: Strategy,
+    path: FilePath,
+    format: str | None,
+    selection: Selection,
+    threshold: float | None,
+    announce: Callable[[Size], object] = lambda _: None,
+) -> Certificate | None:
+    """`export`, which calls `announce` before it writes a file that may be large."""
+    format = _format(path, format)
     if threshold is not None:
         if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
             raise InputError(
@@ -53,15 +70,27 @@ def export(
         strategy = strategy.thresholded(threshold)
     if format in TOOLS:
         selection.refuse(f"--format {format} writes the whole strategy")
-        write = TOOLS[format](strategy)
+        writer = Writer(TOOLS[format](strategy))
     else:
-        write = formats_of(strategy).writer(strategy, format == "json", selection)
+        writer = formats_of(strategy).writer(strategy, format == "json", selection)
     certificate = None
     with atomic_write(path, "w") as file:
+        if writer.size is not None:
+            _require_space(path, writer.size)
+            announce(writer.size)
         if threshold is not None:
             certificate = evaluate(strategy)
-        write(file)
+        writer.write(file)
     return certificate
+
+
+def _require_space(path: FilePath, size: Size) -> None:
+    free = shutil.disk_usage(Path(path).resolve().parent).free
+    if size.bytes > free:
+        raise InputError(
+            f"The export would have {size}, but its disk has {format_bytes(free)} free. Export a part, with "
+            "--board and --history, or choose another disk."
+        )
 
 
 def _format(path: FilePath, name: str | None) -> str:

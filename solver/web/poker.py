@@ -8,7 +8,7 @@ from abstractions.poker.betting.actions import betting_rules
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Decision, Ending
 from abstractions.poker.cards.deck import Board
-from solver.analysis.play import Turn
+from solver.analysis.play import Choice, rake_at
 from solver.analysis.poker import Analysis
 from solver.web.encoding import listed
 
@@ -19,10 +19,10 @@ KINDS = {"fold": "fold", "check": "call", "call": "call", "bet": "bet", "raise":
 def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any]:
     """The page's data for a decision, the end of a hand, or a `deal` if the board still lacks cards."""
     rules = analysis.strategy.rules
-    deck, place, turns = rules.deck, Place.find(rules), []
+    deck, place, choices = rules.deck, Place.find(rules), []
     for word in betting_rules(rules).words(history):
-        turns.append(Turn(place, place.action_number(word)))
-        place = place.after(turns[-1].action)
+        choices.append(Choice(place, place.action_number(word)))
+        place = place.after(choices[-1].action)
     board = deck.parse_board(board_text) if board_text.strip() else deck.shown
     if len(board) > deck.length(place.stage):
         raise InputError(
@@ -33,18 +33,19 @@ def position(analysis: Analysis, history: str, board_text: str) -> dict[str, Any
         "board": deck.spell(board),
         "pot": sum(place.paid),
         "stacks": stacks(place),
-        "trail": trail(turns, place, board),
+        "trail": trail(choices, place, board),
     }
-    latest = turns[-1].place if turns and not isinstance(place.node, Decision) else place
+    latest = choices[-1].place if choices and not isinstance(place.node, Decision) else place
     if len(board) < deck.length(latest.stage):
         return view | {"kind": "deal"}
     if not isinstance(place.node, Decision):
-        folder = turns[-1].place.decision.player if place.node.ending == Ending.FOLD else None
-        return view | {"kind": "end", "folder": folder, "stake": min(place.paid)}
+        folder = choices[-1].place.decision.player if place.node.ending == Ending.FOLD else None
+        return view | {"kind": "end", "folder": folder, "stake": min(place.paid), "rake": rake_at(place)}
     node = analysis.node(place.history, deck.spell(board))
     figures = {name: listed(getattr(node, name)) for name in BY_HAND}
     figures |= {"reached": node.reached.tolist(), "locked": node.locked.tolist()}
     decision = {"player": node.player, "actions": actions(place), "hands": node.hands}
+    figures |= {"category": node.category, "draws": node.draws}
     return view | {"kind": "decision"} | decision | figures
 
 
@@ -57,10 +58,10 @@ def stacks(place: Place) -> list[float] | None:
     return [round(stack - paid, 9) for stack, paid in zip(whole, place.paid, strict=True)]
 
 
-def trail(turns: Sequence[Turn], end: Place, board: Board) -> list[dict[str, Any]]:
+def trail(choices: Sequence[Choice], end: Place, board: Board) -> list[dict[str, Any]]:
     """The actions and deals that lead to `end`. A deal yet to be made has fewer cards than its `count`."""
     deck, steps, dealt = end.rules.deck, list[dict[str, Any]](), 0
-    for place, action in [*turns, (end, None)]:
+    for place, action in [*choices, (end, None)]:
         for stage in range(dealt, place.stage + 1):
             stop = deck.length(stage)
             if count := deck.board_cards[stage]:

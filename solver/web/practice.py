@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from solver.analysis.play import Dealer, PracticeSession, Verdict
+from solver.analysis.play import Dealer, PracticeSession, Verdict, rake_at
 from solver.analysis.poker import Analysis
 from solver.web.encoding import listed
 from solver.web.poker import actions, stacks, trail
@@ -34,7 +34,7 @@ class PracticeSessions:
 
     def move(self, key: str, hand: int, turn: int, action: str) -> View:
         practice = self._find(key)
-        if practice.hand.over or (hand, turn) != (practice.hand.number, len(practice.hand.turns)):
+        if practice.hand.over or (hand, turn) != (practice.hand.number, len(practice.hand.choices)):
             raise HTTPException(409, "That move is for a turn that is not in progress. Nothing has changed.")
         practice.act(action)
         return self.show(key)
@@ -59,14 +59,14 @@ def _view(practice: PracticeSession) -> View:
     deck, place = hand.dealer.deck, hand.place
     view = {
         "hand": hand.number,
-        "turn": len(hand.turns),
+        "turn": len(hand.choices),
         "seat": hand.seat,
         "own": deck.hand_names[hand.own],
         "board": deck.spell(hand.board),
         "board_size": sum(deck.board_cards),
         "paid": place.paid,
         "stacks": stacks(place),
-        "trail": trail(hand.turns, place, hand.board),
+        "trail": trail(hand.choices, place, hand.board),
         "totals": {"hands": totals.hands, "won": totals.won, "lost": totals.lost, "error": totals.error},
     }
     if hand.opposing is None:
@@ -74,16 +74,18 @@ def _view(practice: PracticeSession) -> View:
     result = {
         "opposing": deck.hand_names[hand.opposing],
         "showdown": hand.showdown,
+        "outcome": hand.outcome,
         "won": hand.won,
+        "rake": rake_at(place),
         "verdicts": [
-            _verdict(each, deck.spell(hand.board_at(each.turn.place))) for each in practice.verdicts
+            _verdict(each, deck.spell(hand.board_at(each.choice.place))) for each in practice.verdicts
         ],
     }
     return view | {"actions": [], "result": result}
 
 
 def _verdict(verdict: Verdict, board: str) -> View:
-    place, action = verdict.turn
+    place, action = verdict.choice
     return {
         "history": place.history,
         "board": board,

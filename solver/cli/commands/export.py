@@ -40,17 +40,21 @@ def export(
     from solver.cli.display.compiling import compile_notice
     from solver.cli.strategies import named_strategy
     from solver.formats.kinds import units_of
-    from solver.formats.writing import export as write
+    from solver.formats.selection import Selection, Size
+    from solver.formats.writing import write_export
 
     strategy = named_strategy(name, game, base, size_limit)
     if Path(out).name == strategy.name and Path(out).exists():
         raise InputError(
             f"--out {out} would overwrite the file of this strategy's game. Choose another name."
         )
+
+    def announce(size: Size) -> None:
+        output.say(f"Writing {size}. Ctrl-C stops it; --board and --history select a part.")
+
+    selection = Selection(expand, board, history)
     with compile_notice(output.say):
-        certificate = write(
-            strategy, out, format=format, expand=expand, board=board, history=history, threshold=threshold
-        )
+        certificate = write_export(strategy, out, format, selection, threshold, announce)
     output.say(f"Wrote {out} ({format_bytes(Path(out).stat().st_size)}).")
     if certificate is not None:
         output.show_facts(output.certificate_facts(certificate, units_of(strategy)))

@@ -12,8 +12,8 @@ from rich.text import Text
 from abstractions import Spot
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.betting.tree import Decision
+from abstractions.poker.cards.categories import MADE, classify
 from abstractions.poker.cards.deck import Deck
-from abstractions.poker.cards.ranking import STANDARD, strengths
 from abstractions.poker.chance.board_hands import BoardHands
 from abstractions.support.arrays import Floats
 from solver.cli.display import output
@@ -23,19 +23,7 @@ COLOURS = {"fold": "blue", "check": "green", "call": "green"}
 WIDTH = len("100.0")
 MOST_ROWS = 15
 SCREEN = 80  # columns
-
-# The kinds of five-card hand, from the best down, and how many different hands each has.
-KINDS = {
-    "straight flush": 10,
-    "four of a kind": 156,
-    "full house": 156,
-    "flush": 1277,
-    "straight": 10,
-    "three of a kind": 858,
-    "two pair": 858,
-    "pair": 2860,
-    "high card": 1277,
-}
+FEW_HANDS = 9  # a spot's range with no more starting hands is shown by those, and not by category
 
 
 class Section(NamedTuple):
@@ -108,8 +96,9 @@ def _spot_sections(strategy: PokerStrategy, opener: Place, replies: list[Reply])
     player, mixes = opener.decision.player, _mixes(strategy, opener)
     presence = _presence(strategy, opener, np.ones(mixes.shape[:2]))
     rows = [("all hands", 1.0, _mean(mixes, presence))] + [
-        (name, presence[:, hands].sum() / presence.sum(), _mean(mixes[:, hands], presence[:, hands]))
-        for name, hands in _groups(strategy.rules.deck, presence).items()
+        (name, part.sum() / presence.sum(), _mean(mixes, part))
+        for name, members in _groups(strategy.rules.deck, opener.stage, presence).items()
+        if (part := presence * members).any()
     ]
     sections = [Section((f"player {player + 1}", "opens"), "range", _actions(opener), rows)]
     for action, place in replies:
@@ -167,16 +156,14 @@ def _starting_hands(deck: Deck) -> dict[str, list[int]]:
     return groups
 
 
-def _groups(deck: Deck, presence: Floats) -> dict[str, list[int]]:
-    """The starting hands of a small range, or else what its hands make with the given board."""
+def _groups(deck: Deck, stage: int, presence: Floats) -> dict[str, NDArray[np.bool_]]:
+    """The members of each starting hand of a small range, or else of each made category on each board."""
     held = presence.sum(axis=0) > 0
     groups = {name: hands for name, hands in _starting_hands(deck).items() if held[hands].any()}
-    if len(groups) <= len(KINDS):
-        return groups
-    worst = np.cumsum(list(KINDS.values()))
-    kinds = np.searchsorted(worst, worst[-1] + 1 - strengths(deck, deck.shown, STANDARD))
-    groups = {name: np.flatnonzero(held & (kinds == kind)).tolist() for kind, name in enumerate(KINDS)}
-    return {name: hands for name, hands in groups.items() if hands}
+    if len(groups) <= FEW_HANDS:
+        return {name: np.isin(np.arange(len(held)), hands) for name, hands in groups.items()}
+    categories = classify(deck, deck.boards(stage))
+    return {name: categories.members(name) for name in MADE}
 
 
 def _mean(mixes: Floats, weights: NDArray[Any]) -> Floats:

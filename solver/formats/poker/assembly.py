@@ -1,5 +1,7 @@
 """Builds class maps and behaviour tables from an export's rows, on top of any base strategy."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from abstractions import InputError
@@ -16,6 +18,22 @@ from solver.strategy.strategy import PokerStrategy
 Recipe = tuple[int, ...]
 
 
+class Edits(NamedTuple):
+    """How one player now plays in one round, in those classes of the base that a file has a row for.
+
+    Attributes:
+        cells: all the cells of those classes.
+        kinds: for each cell, its row of `behaviour`.
+        behaviour: shape (kinds, slots, lines).
+        split: whether the cells of some class no longer play alike.
+    """
+
+    cells: Ints
+    kinds: Ints
+    behaviour: Floats
+    split: bool
+
+
 class Assembly:
     """Builds one player's strategy in one round. `unit` is "row" or "situation", for messages.
 
@@ -28,9 +46,10 @@ class Assembly:
         self._parser, self._player, self._stage, self._unit = parser, player, stage, unit
         self._shape = parser.rounds[stage].slots[player], parser.rounds[stage].lines
         self._live = parser.possible[player][stage]
-        self._base = base.behaviour[player][stage] if base else None
-        self._recipes: list[Recipe] = [(n,) for n in range(1 if self._base is None else len(self._base))]
+        self._base = base
         self._labels = base.classes[player][stage].flatten() if base else np.zeros(self._live.size, np.int32)
+        self._unpatched = int(self._labels.max()) + 1  # a smaller label is a class of the base as it was
+        self._recipes: list[Recipe] = []  # of the other labels
         self._patches: list[Patch] = []
         self._waits = np.zeros(self._shape, bool)  # forced waits, which no file lists
         self._waits[[each.first for each in parser.rounds[stage].decisions_of(player) if each.waits]] = True
@@ -39,8 +58,8 @@ class Assembly:
         """Applies a patch to its cells, and splits each class that it covers only in part."""
         cells = self._parser.cells(patch.group)
         before, inverse = np.unique(self._labels[cells], return_inverse=True)
-        self._labels[cells] = len(self._recipes) + inverse
-        self._recipes += [(*self._recipes[label], len(self._patches)) for label in before.tolist()]
+        self._labels[cells] = self._unpatched + len(self._recipes) + inverse
+        self._recipes += [(*self._recipe(label), len(self._patches)) for label in before.tolist()]
         self._patches.append(patch)
 
     def finish(self, rounding: float) -> tuple[Ints, Floats]:
@@ -48,7 +67,7 @@ class Assembly:
 
         `rounding` is by how much a probability may miss its lock.
         """
-        cells, locks = np.flatnonzero(self._live), self._parser.locking.of(self._player, self._stage)
+        cells, locks = np.flatnonzero(self._live), self._locks()
         locked = np.zeros(len(cells), np.int64)  # a label for each set of locks that holds somewhere
         for lock in locks:
             locked = np.unique(2 * locked + lock.held[self._live], return_inverse=True)[1]
@@ -58,19 +77,44 @@ class Assembly:
         merged = np.empty(len(examples), np.int32)
         for at in np.argsort(examples).tolist():
             cell = int(cells[examples[at]])
-            behaviour, source = self._behaviour(self._recipes[self._labels[cell]], cell)
+            behaviour, source = self._behaviour(cell)
             self._impose(locks, cell, behaviour, source, rounding)
             merged[at] = numbers.setdefault((locked[examples[at]], behaviour.tobytes()), len(numbers))
         classes = np.full(self._live.shape, IMPOSSIBLE, np.int32)
         classes[self._live] = merged[inverse]
-        return classes, np.frombuffer(bytearray().join(table for _, table in numbers)).reshape(
-            -1, *self._shape
-        )
+        return classes, self._joined(numbers)
 
-    def _behaviour(self, recipe: Recipe, cell: int) -> tuple[Floats, Ints]:
-        """One class's flattened probabilities, and the file's row that gave each, or 0 if none did."""
-        waits = self._waits.ravel()
-        behaviour = waits.astype(np.float64) if self._base is None else self._base[recipe[0]].flatten()
+    def edits(self, rounding: float) -> Edits:
+        """As `finish`, but only for the classes of the base that the file has a row for."""
+        assert self._base is not None
+        before, locks = self._base.classes[self._player][self._stage].ravel(), self._locks()
+        touched = {recipe[0] for recipe in self._recipes}
+        cells = np.flatnonzero(np.isin(before, list(touched)))
+        _, examples, inverse = np.unique(self._labels[cells], return_index=True, return_inverse=True)
+        numbers: dict[tuple[int, bytes], int] = {}
+        kinds = np.empty(len(examples), np.int32)
+        for at, cell in enumerate(cells[examples].tolist()):
+            behaviour, source = self._behaviour(cell)
+            self._impose(locks, cell, behaviour, source, rounding)
+            kinds[at] = numbers.setdefault((before[cell], behaviour.tobytes()), len(numbers))
+        return Edits(cells, kinds[inverse], self._joined(numbers), len(numbers) > len(touched))
+
+    def _joined(self, numbers: dict[tuple[int, bytes], int]) -> Floats:
+        return np.frombuffer(bytearray().join(table for _, table in numbers)).reshape(-1, *self._shape)
+
+    def _locks(self) -> list[Fixed]:
+        return self._parser.locking.of(self._player, self._stage)
+
+    def _recipe(self, label: int) -> Recipe:
+        return (label,) if label < self._unpatched else self._recipes[label - self._unpatched]
+
+    def _behaviour(self, cell: int) -> tuple[Floats, Ints]:
+        """One cell's flattened probabilities, and the file's row that gave each, or 0 if none did."""
+        waits, recipe = self._waits.ravel(), self._recipe(int(self._labels[cell]))
+        if self._base is None:
+            behaviour = waits.astype(np.float64)
+        else:
+            behaviour = self._base.rows(self._player, self._stage, np.array(recipe[:1])).flatten()
         source = np.zeros(len(waits), np.int64)
         for patch in (self._patches[number] for number in recipe[1:]):
             if (earlier := source[patch.columns]).any():

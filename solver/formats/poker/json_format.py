@@ -1,10 +1,12 @@
 """The JSON export, with one object and one line for each situation, and how to read it back."""
 
 import json
+from collections.abc import Iterable
+from functools import cache
 from typing import IO, Any
 
 from abstractions import InputError
-from solver.formats.poker.listings import Listings
+from solver.formats.poker.listings import Heading, Listing
 from solver.formats.poker.rows import TRUTH, HandCells, Rows
 from solver.strategy.documents import field, parse, require_version
 
@@ -14,15 +16,18 @@ REQUIRED = ("player", "board", "history", "hand", "actions")
 _READ = object()  # what stands in the document for a situation that has gone into the rows
 
 
-def write(file: IO[str], game: str, listings: Listings) -> None:
-    file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "game": {json.dumps(game)}, "situations": [')
+def write(file: IO[str], heading: Heading, listings: Iterable[Listing]) -> None:
+    game, as_list = json.dumps(heading.game), cache(json.dumps)
+    file.write(f'{{"format": "{FORMAT}", "version": {VERSION}, "game": {game}, "situations": [')
     between = "\n"
     for player, board, history, actions, situations in listings:
         start, lines = f'{{"player": {player}, "board": "{board}", "history": "{history}"', []
         exact, rounded = (", ".join(f'"{action}": %{style}' for action in actions) for style in ("r", ".12g"))
-        for hand, hands, weight, reach, reached, equity, ev, mix, values in situations:
-            whom = "" if listings.suits is None else f', "hands": "{hands}", "suits": "{listings.suits}"'
-            end = f', "weight": {weight!r}' if listings.weighted else ""
+        for hand, hands, weight, category, draws, reach, reached, equity, ev, mix, values in situations:
+            whom = "" if heading.suits is None else f', "hands": "{hands}", "suits": "{heading.suits}"'
+            end = ""
+            if heading.spot:
+                end = f', "weight": {weight!r}, "category": "{category}", "draws": {as_list(draws)}'
             lines.append(
                 f'{start}, "hand": "{hand}", "actions": {{{exact % tuple(mix)}}}, "reach": {reach!r}{whom}, '
                 f'"equity": {equity:.12g}, "ev": {ev:.12g}, "action_ev": {{{rounded % tuple(values)}}}, '

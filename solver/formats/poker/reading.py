@@ -15,21 +15,22 @@ from solver.formats.poker import csv_format, json_format
 from solver.formats.poker.assembly import Assembly
 from solver.formats.poker.cells import CellParser
 from solver.formats.poker.entries import CheckedRows
+from solver.formats.poker.patching import patched
 from solver.formats.poker.rows import HandCells, Rows
-from solver.strategy.strategy import PokerStrategy, TableStrategy, kind_of
+from solver.strategy.strategy import PackedStrategy, PokerStrategy, Strategy, TableStrategy, kind_of
 
 NamedGame = tuple[str, str, PokerRules]  # who names it (as in "the base is"), its name and its rules
 
 
-def read_csv(file: IO[str], options: LoadOptions) -> PokerStrategy:
+def read_csv(file: IO[str], options: LoadOptions) -> Strategy:
     return _read(csv_format.read, file, options.game, options.base)
 
 
-def read_json(file: IO[str], options: LoadOptions) -> PokerStrategy:
+def read_json(file: IO[str], options: LoadOptions) -> Strategy:
     return _read(json_format.read, file, options.game, options.base)
 
 
-def _read(parse: Callable[[IO[str]], Rows], file: IO[str], game: Any, base: Any) -> PokerStrategy:
+def _read(parse: Callable[[IO[str]], Rows], file: IO[str], game: Any, base: Any) -> Strategy:
     claims = _claims([("game given", game), ("base", base)])
     rows = parse(file)
     if not rows.number and not (claims and _is_choiceless(claims[0][2])):
@@ -93,12 +94,15 @@ def _agreed(claims: list[NamedGame]) -> tuple[str, PokerRules]:
     return name, rules
 
 
-def _assemble(rows: Rows, name: str, rules: PokerRules, base: PokerStrategy | None) -> PokerStrategy:
+def _assemble(rows: Rows, name: str, rules: PokerRules, base: PokerStrategy | None) -> Strategy:
     parser = CellParser(rules)
     parts = [[Assembly(parser, p, stage, base, rows.unit) for stage in range(rules.rounds)] for p in (0, 1)]
     entries = CheckedRows(rows, parser) if rows.number else None
     for patch in entries or ():
         parts[patch.group.player][patch.stage].add(patch)
-    tables = [[part.finish(entries.rounding if entries else 0) for part in rounds] for rounds in parts]
+    rounding = entries.rounding if entries else 0
+    if isinstance(base, PackedStrategy):
+        return patched(base, [[part.edits(rounding) for part in rounds] for rounds in parts])
+    tables = [[part.finish(rounding) for part in rounds] for rounds in parts]
     classes = [[labels for labels, _ in rounds] for rounds in tables]
     return TableStrategy(name, rules, classes, [[behaviour for _, behaviour in rounds] for rounds in tables])

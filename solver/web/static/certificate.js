@@ -2,7 +2,15 @@
 
 import { figures, h, heading, note, svg } from "./dom.js";
 
-export function certificate({ facts, solve, certificate: { locked } }) {
+const ZERO_SUM =
+  "The game's true value lies between the lower and the upper bound. Both were computed afresh by exact " +
+  "best responses when the server started. ";
+const WITH_RAKE =
+  "With rake the game is not zero-sum, so it has no one value, and there are no bounds. The gap is the sum " +
+  "of what the two players would gain, each by an exact best response to the other. It was computed afresh " +
+  "when the server started. All EVs are after rake. ";
+
+export function certificate({ facts, solve, certificate: { locked, lower } }) {
   const fact = ([name, text]) => [h("dt", {}, name.replace(/^ev\b/, "EV")), h("dd", {}, text)];
   return h(
     "div.columns.even",
@@ -13,8 +21,7 @@ export function certificate({ facts, solve, certificate: { locked } }) {
       heading("Certificate"),
       h("dl.facts", {}, facts.map(fact)),
       note(
-        "The game's true value lies between the lower and the upper bound. Both were computed afresh by exact " +
-          "best responses when the server started. ",
+        lower === null ? WITH_RAKE : ZERO_SUM,
         locked === true && "The best responses keep to the game's locks.",
       ),
     ),

@@ -12,6 +12,7 @@ export function details(actions, cell, name, select) {
   const shown = hand ?? cell;
   const about = [
     !hand && `${cell.hands.length} combinations`,
+    hand?.categories,
     shown.weight !== 1 && `weight ${Number(shown.weight.toPrecision(3))}`,
   ];
   const combination = (each) => {

@@ -42,14 +42,11 @@ function deal(deck, here, { first, count, cards }) {
   );
 }
 
-function end({ folder, pot, stake }) {
-  const [title, text] =
-    folder === null
-      ? ["Showdown", `The better hand takes the pot of ${chips(pot)}, and so wins ${chips(stake)}.`]
-      : [
-          `${PLAYERS[folder]} folds`,
-          `${PLAYERS[1 - folder]} takes the pot of ${chips(pot)}, and so wins ${chips(stake)}.`,
-        ];
+function end({ folder, pot, stake, rake }) {
+  const [title, winner] =
+    folder === null ? ["Showdown", "The better hand"] : [`${PLAYERS[folder]} folds`, PLAYERS[1 - folder]];
+  const raked = rake ? ` less a rake of ${chips(rake)}` : "";
+  const text = `${winner} takes the pot of ${chips(pot)}${raked}, and so wins ${chips(stake - rake)}.`;
   return h(
     "section.panel",
     {},

@@ -15,6 +15,7 @@ export const handsOf = (node) =>
     name,
     ...Object.fromEntries(FIELDS.map((field) => [field, node[field][row]])),
     loses: losses(node.action_ev[row]),
+    categories: node.category && [node.category[row], ...node.draws[row]].join(", "),
   }));
 
 /** The mean figures of several hands, weighted by how likely each is to be held here.

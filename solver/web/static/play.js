@@ -115,10 +115,11 @@ function prompt({ trail: steps, seat }) {
   return latest?.player === 1 - seat ? `Strategy: ${latest.label}. Your turn` : "Your turn";
 }
 
-function outcome({ result: { won, showdown } }) {
-  if (!won) return "Showdown: a tie";
-  const cause = showdown ? "Showdown" : won > 0 ? "The strategy folds" : "You fold";
-  return `${cause}: you ${won > 0 ? "win" : "lose"} ${chips(Math.abs(won))}`;
+function outcome({ result: { outcome: sign, won, rake, showdown } }) {
+  if (!sign) return `Showdown: a tie${rake ? `, and you pay ${chips(rake / 2)} in rake` : ""}`;
+  const cause = showdown ? "Showdown" : sign > 0 ? "The strategy folds" : "You fold";
+  const raked = rake && sign > 0 ? ` after a rake of ${chips(rake)}` : "";
+  return `${cause}: you ${won > 0 ? "win" : "lose"} ${chips(Math.abs(won))}${raked}`;
 }
 
 addEventListener("keydown", (event) => {

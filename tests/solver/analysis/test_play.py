@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from tests.generators import random_strategy
 
 BLINDS = Rules(4, 2, 0, (2, 2), 2, hole_cards=2, blinds=(2, 1), first=(2, 1), board_cards=(1, 2), stacks=5)
 TURN = Spot("Qs9h5h2c", 10, 10, ["AA:0.2,AhKh,55,76s", "KK,AKs:0.3,A5s"], bets=["50%", "all-in"])
+RAKED = replace(TURN, ranges=["AA,KK", "KK,A5s"], rake={"rate": "30%", "cap": 8})
 
 
 def finish(hand, act, person, random):
@@ -23,7 +25,7 @@ def agree(samples, exact):
     return abs(np.mean(samples) - exact) < 3.5 * np.std(samples) / len(samples) ** 0.5
 
 
-@pytest.mark.parametrize("rules", [abstractions.load("leduc").rules, BLINDS, TURN])
+@pytest.mark.parametrize("rules", [abstractions.load("leduc").rules, BLINDS, TURN, RAKED])
 def test_winnings_agree_with_the_exact_match(rules):
     game, random = Game(rules), np.random.default_rng(0)
     ours, theirs = random_strategy(game, 1), solver.solve(game, method="dcfr", max_iterations=20).strategy

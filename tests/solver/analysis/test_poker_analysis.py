@@ -1,7 +1,7 @@
 """The figures of a decision, against sums over every pair of real hands and every runout."""
 
 import itertools
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache
 from random import Random
 
@@ -16,6 +16,7 @@ from abstractions.poker.betting.histories import Place
 from abstractions.poker.chance.deals import REDUCTIONS
 from tests import naive
 from tests.generators import any_poker, locked_poker, random_strategy, seeds, small_rules
+from tests.solver.strategy.poker.packed_games import game_named, random_packed
 
 SPOT = Spot("2c4d7h9sJd", 60, 30, ["AA,33", "KK"], ["all-in"], [])
 
@@ -53,14 +54,17 @@ class BruteForce:
         )
 
     def winnings(self, place, board, hands):
-        """Player 1's, over the whole hand."""
+        """Each player's, over the whole hand."""
         if len(board) < 2 * self.lengths[place.stage]:
             return np.mean(
-                [self.winnings(place, each, hands) for each in self.runouts(board, hands, place.stage)]
+                [self.winnings(place, each, hands) for each in self.runouts(board, hands, place.stage)],
+                axis=0,
             )
         if not hasattr(place.node, "actions"):
             one, two = place.paid
-            return one * (2 * self.result(board, hands) - 1) if one == two else -one if one < two else two
+            share, pot = self.result(board, hands) if one == two else float(one > two), 2 * min(one, two)
+            rake = min(self.rules.rake.rate * pot, self.rules.rake.cap) if self.rules.rake else 0
+            return np.array([share, 1 - share]) * (pot - rake) - pot / 2
         mix = self.policy(place.node.player, board, place.history, hands[place.node.player])
         return sum(p * self.winnings(place.after(n), board, hands) for n, p in enumerate(mix.values()) if p)
 
@@ -94,10 +98,12 @@ class BruteForce:
             pairs = [(other, hand) if player else (hand, other) for other in others]
             equity = np.average([self.equity(board, pair) for pair in pairs], weights=met)
             values = [
-                np.average([self.winnings(place.after(n), board, pair) for pair in pairs], weights=met)
+                np.average(
+                    [self.winnings(place.after(n), board, pair)[player] for pair in pairs], weights=met
+                )
                 for n in range(len(node.actions))
             ]
-            values = np.array(values) * (-1 if player else 1) + node.paid[player]
+            values = np.array(values) + node.paid[player]
             mix, reach = self.policy(player, board, history, hand), self.reach(player, board, history, hand)
             assert dict(zip(node.actions, node.frequency[row], strict=True)) == mix
             assert (node.weight[row], node.reach[row]) == pytest.approx((weights[player][hand], reach), abs=0)
@@ -123,7 +129,7 @@ def test_every_figure_is_that_of_brute_force(rules, reduction, seed):
     assume(everywhere := places(rules))
     strategy = random_strategy(Game(rules, reduction), seed)
     analysis, brute = solver.analyse(strategy), BruteForce(strategy)
-    assert analysis.certificate == solver.evaluate(strategy)
+    assert astuple(analysis.certificate) == pytest.approx(astuple(solver.evaluate(strategy)), abs=1e-12)
     for board, history in [everywhere[0], *Random(seed).choices(everywhere, k=4)]:
         brute.check(analysis.node(history, board))
 
@@ -140,6 +146,37 @@ def test_tiny_weights_behind_a_blocked_hand_keep_their_digits(board):
     strategy = random_strategy(Game(replace(SPOT, board=board, ranges=ranges)), seed=0)
     for history in ("", "check", "all-in"):
         BruteForce(strategy).check(solver.analyse(strategy).node(history))
+
+
+def test_evs_are_after_rake():
+    spot = replace(
+        SPOT, board="2c4d7h9s", ranges=["AA,KsKh,33", "KK"], bets=[10], rake={"rate": "10%", "cap": 7}
+    )
+    strategy = random_strategy(Game(spot), seed=0)
+    analysis, brute = solver.analyse(strategy), BruteForce(strategy)
+    for where in [("",), ("bet 10",), ("bet 10,call/check", "2c4d7h9sAh")]:
+        brute.check(analysis.node(*where))
+    root, certificate = analysis.node(), analysis.certificate
+    assert root.share @ root.ev == pytest.approx(certificate.ev[0])
+    assert certificate.lower is None and 6 < certificate.rake < 7
+
+
+def test_narrow_weights_that_ignore_the_locks():
+    strategy = random_packed(game_named("locks"), np.float16)
+    analysis, brute = solver.analyse(strategy), BruteForce(strategy)
+    for where in [("check",), ("check,check/", "Ks9h5h2cQd")]:
+        brute.check(analysis.node(*where))
+
+
+def test_a_flop_on_all_three_streets():
+    strategy = random_packed(Game(Spot("Jh8h3h", 60, 40, ["AKs", "JTs"], ["all-in"], [])))
+    analysis, brute = solver.analyse(strategy), BruteForce(strategy)
+    for where in [("check,check/all-in", "Jh8h3hQc"), ("check,check/check,check/check", "Jh8h3h2d3c")]:
+        brute.check(analysis.node(*where))
+    root = analysis.node()
+    assert root.share @ root.ev == pytest.approx(analysis.certificate.ev[0])
+    equities = [brute.equity("Jh8h3h", ("AsKs", other)) for other in ("JsTs", "JdTd")]
+    assert root.equity[root.hands.index("AsKs")] == pytest.approx(np.average(equities, weights=[1, 2]))
 
 
 def test_a_spot_that_can_be_solved_by_hand():

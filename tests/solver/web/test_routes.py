@@ -91,6 +91,30 @@ def test_no_limit_bets_are_named_by_the_street_and_the_pot(serve):
     assert words == [("fold", ""), ("call 10", ""), ("raise to 50", "100% pot"), ("all-in 95", "212% pot")]
 
 
+def test_a_flop_with_rake_is_explored_and_played(serve):
+    spot = Spot("Jh8h3h", 5.5, 4, ["QQ,AKs", "JTs,33"], ["33%"], [], rake={"rate": "10%", "cap": 3})
+    client = serve(Strategy.uniform(Game(spot)))
+    about = client.get("api/game").json()["certificate"]
+    assert about["lower"] is about["upper"] is None and about["gap"] > 0
+
+    def at(history, board=""):
+        return client.get("api/node", params={"history": history, "board": board}).json()
+
+    assert np.dot(at("")["share"], at("")["ev"]) == pytest.approx(about["ev"][0])
+    assert at("bet 1.8,call/")["kind"] == at("bet 1.8,call/check,check/", "Jh8h3hQc")["kind"] == "deal"
+    river = at("bet 1.8,call/check,check/check", "Jh8h3hQc9s")
+    assert set(river["category"]) == {"straight", "set"}
+    assert at("bet 1.8,fold")["rake"] == pytest.approx(0.55)
+    state = client.post("api/sittings", json={}).json()
+    while not state["result"]:
+        state = move(
+            client, state, next(each["name"] for each in state["actions"] if each["kind"] == "call")
+        ).json()
+    result, pot = state["result"], sum(state["paid"])
+    assert len(state["board"]) == 10 and len(result["verdicts"]) >= 2
+    assert result["won"] == pytest.approx(0.9 * pot * (1 + result["outcome"]) / 2 - pot / 2)
+
+
 def test_locked_hands_are_marked(serve):
     lock = {"history": ["all-in"], "hands": "KsKh", "strategy": {"call": 1}}
     spot = Spot("2c4d7h9sJd", 60, 30, ["AA", "KK"], bets=["all-in"], locks=[lock])

@@ -62,7 +62,7 @@ def test_a_spot_shows_whole_ranges_with_card_removal():
         assert list(map(float, row)) == pytest.approx(100 * node.share @ node.frequency, abs=0.051)
     root = analysis.node()
     sets = root.share[[hand[0] == hand[2] and hand[0] in "2479J" for hand in root.hands]].sum()
-    assert re.search(rf"three of a kind +{100 * sets:.1f} ", text)
+    assert re.search(rf" set +{100 * sets:.1f} ", text)
 
 
 @pytest.mark.parametrize(
