@@ -1,4 +1,4 @@
-"""Lays a game's locks over its tree: which hands they set apart, and which sequences they fix."""
+"""Applies a game's locks: which hands they keep from being merged, and which probabilities they fix."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
@@ -18,24 +18,25 @@ from abstractions.treeplex import FREE
 
 
 class Fixed(NamedTuple):
-    """A lock, understood."""
+    """A lock, with its history, hands and actions looked up in the game."""
 
     where: Place
-    held: NDArray[np.bool_]  # the situations that it covers, with the shape of a class map
-    mix: Floats
+    held: NDArray[np.bool_]  # whether it covers each hand on each board of its round: shape (boards, hands)
+    mix: Floats  # the probability of each action
 
 
 class Locking:
-    """Where locks overlap, the later one holds."""
+    """All the locks of a game, as the list `fixed`. Where two overlap, the later one holds."""
 
     def __init__(self, rules: PokerRules) -> None:
         self._rules, live = rules, cache(partial(possible, rules))
         self.fixed: list[Fixed] = []
         for number, lock in enumerate(rules.locks, 1):
             with place(f"Lock {number}"):
-                self.fixed.append(_understood(rules, lock, live))
+                self.fixed.append(_looked_up(rules, lock, live))
 
     def of(self, player: int, stage: int) -> list[Fixed]:
+        """The player's locks in round `stage`."""
         return [
             each for each in self.fixed if (each.where.decision.player, each.where.stage) == (player, stage)
         ]
@@ -54,6 +55,7 @@ class Locking:
 
     @property
     def partition(self) -> Partition:
+        """Labels that keep hands in separate classes if they are locked differently. Empty without locks."""
         if not self.fixed:
             return ()
         return [[self._labels(player, stage) for stage in range(self._rules.rounds)] for player in (0, 1)]
@@ -76,9 +78,9 @@ class Locking:
         return [lock._replace(held=lock.held[numbers, hands]) for lock in self.of(player, deal.stage)]
 
     def _labels(self, player: int, stage: int) -> Ints:
-        """Situations share a label if they have the same mix, or none, at every node."""
+        """By board and hand, a label that is shared by those with the same mix, or none, at every node."""
         deck = self._rules.deck
-        nowhere = np.zeros((deck.board_count(stage), len(deck.hands)), np.int64)
+        nowhere = np.zeros((deck.board_count(stage), len(deck.hands)), np.int32)
         mixes: dict[bytes, int] = {}
         by_node: dict[str, Ints] = {}
         for where, held, mix in self.of(player, stage):
@@ -86,11 +88,18 @@ class Locking:
             by_node[where.history] = np.where(held, number, by_node.get(where.history, nowhere))
         labels: Ints = nowhere
         for marks in by_node.values():
-            labels = np.unique(labels * (len(mixes) + 1) + marks, return_inverse=True)[1].reshape(marks.shape)
+            labels = _renumbered(labels * np.int64(len(mixes) + 1) + marks)
         return labels
 
 
-def _understood(rules: PokerRules, lock: Lock, live: Callable[[int, int], NDArray[np.bool_]]) -> Fixed:
+def _renumbered(labels: Ints) -> Ints:
+    """Small labels, renumbered from 0 without gaps. A flop has millions, which would be slow to sort."""
+    present = np.zeros(labels.max() + 1, bool)
+    present[labels] = True
+    return (np.cumsum(present, dtype=np.int32) - 1)[labels]
+
+
+def _looked_up(rules: PokerRules, lock: Lock, live: Callable[[int, int], NDArray[np.bool_]]) -> Fixed:
     deck, where = rules.deck, Place.find(rules, lock.history)
     mix = np.zeros(len(where.decision.actions))
     for action, probability in lock.strategy:

@@ -1,7 +1,7 @@
 """`saddle info`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -37,9 +37,9 @@ def info(
     if out is not None:
         _convert(game, out)
     from solver.cli.display.betting import tree_lines, tree_sizes
-    from solver.cli.display.general import pure_facts, pure_figures
 
     memory, precisions = _memory(game, precision)
+    pure_figures, pure_facts = _pure_play(game)
     spot = game if isinstance(game, PokerGame) and isinstance(game.rules, Spot) else None
     tree = tree_sizes(spot) if spot else {}
     if as_json:
@@ -50,7 +50,7 @@ def info(
             | ({"precision_bytes": precisions} if len(precisions) > 1 else {})
             | ({"locked": True} if game.locked else {})
             | ({"upper_bounds": True} if _has_upper_bounds(game) else {})
-            | pure_figures(game)
+            | pure_figures
         )
         return
     counts = (
@@ -62,7 +62,7 @@ def info(
             *counts,
             *[("sizes", UPPER_BOUNDS)] * _has_upper_bounds(game),
             *_size_facts(game),
-            *pure_facts(game),
+            *pure_facts,
             *_memory_facts(memory, precisions),
         ]
     )
@@ -101,10 +101,19 @@ def _memory(game: Game, precision: str) -> tuple[dict[str, int], dict[str, int]]
     return methods, {each.name: size for each, size in precisions.items()}
 
 
-def _rule_facts(game: Game) -> list[output.Fact]:
-    from solver.cli.display.general import source_facts
+def _pure_play(game: Game) -> tuple[dict[str, Any], list[output.Fact]]:
+    """What pure strategies guarantee in a matrix game, for JSON and as text."""
+    if isinstance(game, PokerGame):  # which is spared the import of every format of strategies
+        return {}, []
+    from solver.cli.display.general import pure_facts, pure_figures
 
+    return pure_figures(game), pure_facts(game)
+
+
+def _rule_facts(game: Game) -> list[output.Fact]:
     if isinstance(game, GeneralGame):
+        from solver.cli.display.general import source_facts
+
         return [("game", game.name), *source_facts(game)]
     assert isinstance(game, PokerGame)
     locks = [("locks", f"{len(game.rules.locks)}; {output.LOCKED}")] * game.locked
