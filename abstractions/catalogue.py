@@ -68,11 +68,13 @@ def needs_file(label: str) -> bool:
 
 
 def _fingerprint(rules: Rules | Spot) -> str:
+    """The end of a label: the number of locks, if any, and a hash of the rules."""
     digest = hashlib.sha256(json.dumps(rules_to_json(rules)).encode()).hexdigest()
     return (f",locks={len(rules.locks)}" if rules.locks else "") + f",id={digest[:12]}"
 
 
 def _spelled(rules: Rules) -> str:
+    """The rules in full, as a name that `named_rules` reads. Locks are left out."""
     values = rules_to_json(rules)[1]
     return f"{CUSTOM}:" + ",".join(f"{key}={_text(value)}" for key, value in values.items() if key != "locks")
 

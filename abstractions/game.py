@@ -57,7 +57,7 @@ class Game(ABC):
     @property
     @abstractmethod
     def stakes(self) -> float:
-        """The most that play can move a payoff. It is above zero."""
+        """The scale of the payoffs, such as the most that a player can lose in poker. It is above zero."""
 
     @property
     @abstractmethod
@@ -67,11 +67,12 @@ class Game(ABC):
     @property
     @abstractmethod
     def sequences(self) -> tuple[int, int]:
-        """For each player, the empty sequence included."""
+        """The number of each player's sequences, the empty one included."""
 
     @property
     @abstractmethod
-    def infosets(self) -> tuple[int, int]: ...
+    def infosets(self) -> tuple[int, int]:
+        """The number of each player's information sets."""
 
     @property
     @abstractmethod
@@ -80,7 +81,8 @@ class Game(ABC):
 
     @property
     @abstractmethod
-    def treeplexes(self) -> tuple[Treeplex, Treeplex]: ...
+    def treeplexes(self) -> tuple[Treeplex, Treeplex]:
+        """Each player's information sets and sequences, as the kernels read them."""
 
     @abstractmethod
     def payoff_matrix(self) -> "csr_array":
@@ -96,7 +98,7 @@ class Game(ABC):
 
     @property
     def centre(self) -> float:
-        """The payoff around which the others lie."""
+        """A typical payoff, such as the median. `unit` is a distance from it."""
         return 0.0
 
     @property
@@ -131,12 +133,12 @@ class Game(ABC):
 
     @property
     def real(self) -> "Game":
-        """The exact game in which this one's strategies are judged."""
+        """The game without its lossy abstraction, in which strategies are certified. Otherwise this one."""
         return self
 
     @property
     def whole(self) -> Self:
-        """The game of which an MPI process has this part. Otherwise this one."""
+        """The whole game, if this is one MPI process's share of it. Otherwise this one."""
         return self
 
     @property
@@ -176,6 +178,7 @@ class Game(ABC):
 
 
 def require_zero_sum(game: Game) -> None:
+    """Refuses a game with rake."""
     if game.raked:
         raise InputError(
             f"With rake, {game.name} is not zero-sum, and has no payoff matrix. Leave the rake out."
@@ -183,5 +186,6 @@ def require_zero_sum(game: Game) -> None:
 
 
 def require_game(game: Game) -> None:
+    """Refuses an argument that is not a `Game`, and says how to make one."""
     cure = 'Make one as in abstractions.load("leduc"), abstractions.load("openspiel:NAME") or Game(rules).'
     require_type("game", game, Game, cure)

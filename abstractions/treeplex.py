@@ -34,7 +34,7 @@ class Treeplex(NamedTuple):
     decisions: Records  # of DECISION, parents first
     entries: Ints  # the sequence that leads to each copy of each block
     levels: Ints  # blocks levels[k]:levels[k+1] do not depend on one another
-    locks: Floats = np.zeros(0)  # the fixed probability of each sequence's action, or FREE; empty if all are
+    locks: Floats = np.zeros(0)  # by sequence, its action's fixed probability or FREE; empty without locks
 
     @property
     def size(self) -> int:
@@ -82,4 +82,5 @@ class Treeplex(NamedTuple):
         return np.hstack(pairs)
 
     def _parents(self, parent: int, width: int, entry: int) -> Ints:
+        """The sequence that leads to each of a decision's `width` information sets."""
         return self.entries[entry : entry + width] if parent == ENTRY else np.arange(parent, parent + width)

@@ -1,4 +1,8 @@
-"""The payoff matrix A in implicit form: chips times a deal's small blocks."""
+"""The payoff matrix A of poker, without storing it: each leaf's chips times a small matrix of its deal.
+
+A deal has two such matrices over pairs of hand classes. W is the probability of the pair, and serves for
+folds. S is the same signed by who wins, and serves for showdowns.
+"""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,12 +22,15 @@ LEAF = table("kind", "chips", pairs=("slot",))
 
 
 class BlockPayoff(NamedTuple):
-    """A[(slot, i, line), (slot', j, line)] = chips[leaf, line] * matrix[kind][i, j], by board and leaf."""
+    """The tables that define A. Each leaf of each board gives, for classes i and j and each betting line,
+
+    A[(slot, i, line), (slot', j, line)] = chips[leaf, line] * matrix[kind][i, j].
+    """
 
     boards: Records  # of BOARD, numbered like the treeplex blocks; board 0 is the empty sequence
     leaves: Records  # of LEAF
-    chips: Floats
-    matrices: Floats
+    chips: Floats  # player 1's amount at each leaf, by line
+    matrices: Floats  # W and S of all boards, flattened
 
     def block(self, number: int) -> "csr_array":
         """Diagonal block `number` of A."""

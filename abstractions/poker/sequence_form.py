@@ -1,4 +1,4 @@
-"""Crosses a deal tree with a betting tree, to give the treeplexes and the payoff."""
+"""Builds the treeplexes and the payoff of poker, by repeating each round's betting on each of its deals."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,7 @@ def block_offsets(deals: DealTree, rounds: Sequence[Round], player: int) -> Ints
 
 
 def treeplex(deals: DealTree, rounds: Sequence[Round], player: int) -> Treeplex:
+    """A player's treeplex, with a block for each deal. It has no locks yet."""
     offsets = block_offsets(deals, rounds, player)
     blocks = np.zeros(len(offsets) - 1, BLOCK)
     blocks["start"], blocks["stop"] = offsets[:-1], offsets[1:]
@@ -53,7 +54,7 @@ def treeplex(deals: DealTree, rounds: Sequence[Round], player: int) -> Treeplex:
 
 
 def _entries(deal: Deal, betting: Round, player: int) -> Ints:
-    """For each (root, class, line) of a deal, the player's latest sequence, within the parent's block."""
+    """The sequence that leads to each (root, class, line) of a deal, counted from its parent's first."""
     if not (deal.parent and betting.earlier):
         return np.zeros(deal.counts[player], np.int64)
     slots = np.array([way.last[player] for way in betting.earlier.exits])
@@ -63,12 +64,13 @@ def _entries(deal: Deal, betting: Round, player: int) -> Ints:
 
 
 def payoff(deals: DealTree, rounds: Sequence[Round]) -> BlockPayoff:
+    """The tables of the payoff matrix, with the matrices W and S of every deal."""
     blocks = [deal.blocks().ravel() for level in deals.rounds for deal in level]
     return BlockPayoff(*endings(deals, rounds), np.concatenate(blocks))
 
 
 def endings(deals: DealTree, rounds: Sequence[Round]) -> tuple[Records, Records, Floats]:
-    """The boards, leaves and chips of a payoff."""
+    """The `boards`, `leaves` and `chips` of a `BlockPayoff`, which need no matrix over pairs of hands."""
     offsets = np.column_stack([block_offsets(deals, rounds, player) for player in (0, 1)])
     boards = [(0, 0, 0, 0, offsets[0], offsets[1], (0, 0))]
     leaves: list[tuple[int, int, tuple[int, int]]] = []
