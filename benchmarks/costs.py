@@ -1,102 +1,81 @@
-"""Scales the solver's cost estimates to measured runs, and extends them to games too large to build."""
+"""The solver's estimates of memory and time for any number of MPI processes, and the bytes they exchange."""
 
-import itertools
-from collections import Counter
-from typing import NamedTuple
+import math
+from types import SimpleNamespace
 
-from abstractions.poker.betting.tree import betting_rounds
-from solver.newton.tree import sequence_nanoseconds
+from abstractions.poker.counted_game import CountedGame
+from abstractions.poker.counting import Boards
+from abstractions.poker.partial_game import PartialGame
+from solver import named_method
+from solver.driver.precision import peak_memory
+from solver.driver.splitting import local_game
+from solver.newton import newton_for
+from solver.walk.layout import Layout
+from solver.walk.precision import DOUBLE
+from solver.walk.steps import iteration_seconds
+from solver.walk.tables import port_pitches
 
-
-class Stage(NamedTuple):
-    """The sizes of one round."""
-
-    boards: int
-    classes: int  # of one player, over all its boards
-    lines: int
-    slots: int  # of both players
-
-    @property
-    def sequences(self):
-        return self.classes * self.lines * self.slots
-
-    @property
-    def side(self):
-        return self.classes / self.boards
+MODEL_CORES = 2  # for which the solver's estimates of time are made
+CERTIFICATES = 1.1  # the passes of dcfr with its certificates, over those without
 
 
-def stages(rules, boards, classes):
-    return [
-        Stage(*counts, betting.lines, sum(betting.slots))
-        for betting, *counts in zip(betting_rounds(rules), boards, classes, strict=True)
-    ]
+def memory(game, method, processes=1, threads=1, precision=DOUBLE):
+    """The peak in bytes of the largest process."""
+    parts = enumerate(_parts(game, method, processes))
+    return max(_peak(part, method, threads, precision, leads=rank == 0) for rank, part in parts)
 
 
-def built(game):
-    return stages(game.rules, map(len, game.deals.rounds), game.classes)
+def trunk_memory(game, method, precision=DOUBLE):
+    """The peak in bytes of a process that has no subgame."""
+    if isinstance(game, CountedGame):
+        trunk = CountedGame(game.rules, game.abstraction, game.name, [*game.counts[:-1], Boards()])
+    else:
+        trunk = PartialGame(game, 0, 0)
+    return _peak(trunk, method, 1, precision, leads=False)
 
 
-def counted(rules):
-    """The same for a game too large to build, with hands merged by suit symmetry only."""
-    deals = [[count for count in rules.board_cards[:stop] if count] for stop in range(1, rules.rounds + 1)]
-    boards = [_patterns(rules, sizes) for sizes in deals]
-    return stages(rules, boards, [_patterns(rules, [rules.hole_cards, *sizes]) for sizes in deals])
+def seconds(game, method, processes=1, cores=1):
+    """Of an iteration in doubles, on so many cores in all. Every process repeats the trunk."""
+
+    def estimate(part):
+        return newton_for(part).seconds(part) if method == "ipm" else iteration_seconds(Layout(part))
+
+    return sum(_total(part, estimate) for part in _parts(game, method, processes)) * MODEL_CORES / cores
 
 
-def _patterns(rules, sizes):
-    """The ways to deal sets of cards of these sizes, up to a renaming of suits, by Burnside's lemma."""
-    renamings, fixed = list(itertools.permutations(range(rules.suits))), 0
-    for renaming in renamings:
-        ways = Counter({tuple(sizes): 1})  # by the cards that each set still lacks
-        for length in _cycles(renaming) * rules.ranks:  # a cycle of cards goes to one set, or to none
-            for lacking, count in list(ways.items()):
-                for at, missing in enumerate(lacking):
-                    if missing >= length:
-                        ways[(*lacking[:at], missing - length, *lacking[at + 1 :])] += count
-        fixed += ways[(0,) * len(sizes)]
-    return fixed // len(renamings)
+def exchanged(game, method):
+    """The bytes that each process sends to be summed in an iteration, with its share of the certificates."""
+    return 8 * _total(game, _ipm_numbers if method == "ipm" else _dcfr_numbers)
 
 
-def _cycles(renaming):
-    orbits = [{suit} for suit in renaming]
-    for _ in renaming:
-        orbits = [orbit | {renaming[suit] for suit in orbit} for orbit in orbits]
-    return [len(orbit) for orbit in set(map(frozenset, orbits))]
+def subgames(game):
+    return _total(game, lambda each: len(each.deals.rounds[-1]))
 
 
-def work(method, rounds):
-    """In proportion to the time of an iteration."""
+def _dcfr_numbers(game):
+    """Each player's pass sums a value for each class and each way into the last round."""
+    layout = Layout(game)
+    ports = layout.classes.max(axis=1) * port_pitches(layout)
+    return 2 * CERTIFICATES * int(ports[layout.stages == len(game.rounds) - 2].sum())
+
+
+def _ipm_numbers(game):
+    """Four vectors over the last round but one, and three blocks for each way into the last."""
+    *_, before, last = game.rounds
     return sum(
-        each.sequences * (sequence_nanoseconds(each.side) if method == "ipm" else 1) for each in rounds
+        4 * sum(before.slots) * before.lines * deal.counts[0] + 3 * math.prod(deal.counts) * last.lines
+        for deal in game.deals.rounds[-2]
     )
 
 
-def exchanged(method, rounds):
-    """The bytes that each process sends to be summed in an iteration, with its share of the certificates."""
-    *_, parents, subgames = rounds
-    if method != "ipm":
-        return 8 * 1.1 * parents.sequences
-    return 8 * (4 * parents.sequences + 3 * parents.classes * parents.side * subgames.lines)
+def _peak(game, method, threads, precision, leads):
+    return _total(game, lambda each: peak_memory(each, named_method(method), threads, precision, leads))
 
 
-class Model(NamedTuple):
-    """One method's constants."""
+def _parts(game, method, processes):
+    places = (SimpleNamespace(size=processes, rank=rank) for rank in range(processes))
+    return [local_game(game, named_method(method), place) for place in places]
 
-    method: str
-    base: float  # bytes of a process with a tiny game
-    vectors: float  # bytes a sequence
-    factor: float  # bytes a sequence and class
-    pace: float  # seconds for a unit of `work` on one core
 
-    def held(self, rounds):
-        return sum(each.sequences * (self.vectors + self.factor * each.side) for each in rounds)
-
-    def memory(self, rounds, processes):
-        """The bytes of each process."""
-        return self.base + self.held(rounds[:-1]) + self.held(rounds[-1:]) / processes
-
-    def seconds(self, rounds, processes, cores):
-        """Of an iteration on so many cores in all. Every process repeats the trunk."""
-        return (
-            self.pace * (processes * work(self.method, rounds[:-1]) + work(self.method, rounds[-1:])) / cores
-        )
+def _total(game, measure):
+    return game.total(measure) if isinstance(game, CountedGame) else measure(game)

@@ -16,17 +16,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import costs
-import numpy as np
 
 import solver
 from abstractions import Rules, load
+from abstractions.poker.counted_game import CountedGame
 from solver.bench.environment import environment
 from solver.bench.report.document import Heading, Paragraph, Table
 from solver.bench.report.markdown import markdown
 from solver.cli.display.output import duration
-from solver.newton.tree import SEQUENCE_COST
 from solver.parallel.launcher import world
-from solver.parallel.machine import cores, format_bytes
+from solver.parallel.machine import INTERPRETER_BYTES, cores, format_bytes
+from solver.walk.precision import COMPACT, DOUBLE
 
 GAPS = {"ipm": 1e-6, "dcfr": 0.05}
 LAYOUTS = (1, 1), (1, 2), (2, 1), (4, 1)  # MPI processes, and the threads of each
@@ -46,7 +46,7 @@ class Row(NamedTuple):
     threads: int
     result: dict
     peaks: list
-    rounds: list
+    sequences: int  # of player 1
 
     @property
     def pace(self):
@@ -56,15 +56,11 @@ class Row(NamedTuple):
     def traffic(self):
         return self.result.get("exchanged_bytes", 0) / self.result["iterations"]
 
-    @property
-    def sequences(self):
-        return sum(each.sequences for each in self.rounds)
-
 
 def work(name, method, threads, iterations):
     """What each process of a measurement runs."""
-    comm, limits = world(), {"max_iterations": iterations, "time_limit": TIME_LIMIT}
-    result = solver.solve(load(name), method, gap=GAPS[method], threads=threads, comm=comm, **limits)
+    comm, options = world(), {"max_iterations": iterations, "time_limit": TIME_LIMIT, "precision": "double"}
+    result = solver.solve(load(name), method, gap=GAPS[method], threads=threads, comm=comm, **options)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     peaks = comm.gather(peak) if comm else [peak]
     if peaks:
@@ -77,15 +73,7 @@ def measure(name, method, processes=1, threads=1, iterations=None):
     launcher = [mpiexec or "mpiexec", "-n", str(processes)] if processes > 1 else []
     command = [*launcher, sys.executable, __file__, "--work", json.dumps([name, method, threads, iterations])]
     result, peaks = json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
-    return Row(name, method, processes, threads, result, peaks, costs.built(load(name)))
-
-
-def fitted(tiny, lone, *smaller):
-    """From one-thread runs. The factor's share of memory shows only between two sizes of deck."""
-    rows, base = [lone, *smaller], tiny.peaks[0]
-    terms = [[row.sequences, sum(s.sequences * s.side for s in row.rounds)][: len(rows)] for row in rows]
-    vectors, factor, *_ = *np.linalg.solve(terms, [row.peaks[0] - base for row in rows]), 0.0
-    return costs.Model(lone.method, base, vectors, factor, lone.pace / costs.work(lone.method, lone.rounds))
+    return Row(name, method, processes, threads, result, peaks, load(name).sequences[0])
 
 
 def by_processes(rows):
@@ -126,7 +114,7 @@ def growth(small, large, base):
     rows = [
         [
             *(row.game, *outcome(row)),
-            *(f"{row.sequences // 2 + 1:,}", f"{row.sequences / small.sequences:.1f}"),
+            *(f"{row.sequences:,}", f"{row.sequences / small.sequences:.1f}"),
             *(f"{1000 * row.pace:.1f} ms", f"{row.pace / small.pace:.1f}"),
             *(format_bytes(row.peaks[0] - base), f"{(row.peaks[0] - base) / (small.peaks[0] - base):.1f}"),
         ]
@@ -135,24 +123,23 @@ def growth(small, large, base):
     yield Table(header, rows, labels=2)
 
 
-def checks(models, rows):
-    yield Heading("The cost model against runs that it was not fitted to")
-    ipm, dcfr, cost = models["ipm"], models["dcfr"], "{} + {} c + {} c²".format(*SEQUENCE_COST)
+def checks(rows, base):
+    yield Heading("The cost model against these runs")
     yield Paragraph(
-        f"Fitted to one-thread runs: a process takes {format_bytes(ipm.base)}. A sequence takes "
-        f"{dcfr.vectors:.0f} bytes and {1e9 * dcfr.pace:.1f} ns an iteration by dcfr. By ipm, with c classes "
-        f"on its board, it takes {ipm.vectors:.0f} + {ipm.factor:.1f} c bytes and {1e9 * ipm.pace:.2f} × "
-        f"({cost}) ns. Each figure below is the model's over the measured one."
+        "Memory and time are the estimates by which a solve is refused and `auto` chooses. Nothing is fitted "
+        f"to these runs. Memory allows {format_bytes(INTERPRETER_BYTES)} for a process that compiles its "
+        f"kernels, where one with a tiny game took {format_bytes(base)} here. Each figure below is the "
+        "model's over the measured one."
     )
     table = []
     for row in rows:
-        model, used = models[row.method], min(row.processes * row.threads, cores())
+        game, used = load(row.game), min(row.processes * row.threads, cores())
         table.append(
             [
                 *(row.game, row.method, f"{row.processes} × {row.threads}"),
-                f"{model.seconds(row.rounds, row.processes, used) / row.pace:.2f}",
-                f"{model.memory(row.rounds, row.processes) / max(row.peaks):.2f}",
-                f"{costs.exchanged(row.method, row.rounds) / row.traffic:.2f}" if row.traffic else "",
+                f"{costs.seconds(game, row.method, row.processes, used) / row.pace:.2f}",
+                f"{costs.memory(game, row.method, row.processes, row.threads) / max(row.peaks):.2f}",
+                f"{costs.exchanged(game, row.method) / row.traffic:.2f}" if row.traffic else "",
             ]
         )
     yield Table(
@@ -160,29 +147,32 @@ def checks(models, rows):
     )
 
 
-def projections(models):
+def projections():
     yield Heading("Projected, not measured")
     yield Paragraph(
         "Nothing in this table was run. Hold'em is heads-up limit with four bets a round, counted by suit "
-        "symmetry alone. Its boards have hundreds of classes, far outside the fit, and there ipm cannot be "
-        "split yet. Every process holds the trunk, and the rest is divided among them."
+        "symmetry alone. Its boards have hundreds of classes, and there ipm cannot be split yet. Every "
+        "process holds the trunk, and the rest is divided among them. Time is that of doubles."
     )
-    games = {f"rhode-island:cap={cap}": costs.built(load(f"rhode-island:cap={cap}")) for cap in (7, 11)}
     names = "hold'em to the flop", "hold'em to the turn", "limit hold'em"
-    games |= {name: costs.counted(holdem(rounds)) for rounds, name in enumerate(names, 2)}
+    games = [load(f"rhode-island:cap={cap}") for cap in (7, 11)]
+    games += [CountedGame(holdem(rounds), "suits", name) for rounds, name in enumerate(names, 2)]
     header = (
-        *("game", "method", "sequences a player", "subgames", "memory in one process", "of which the trunk"),
-        *("an iteration on one core", "exchanged an iteration"),
+        *("game", "method", "sequences a player", "subgames", "memory in one process"),
+        *("in one with the trunk alone", "an iteration on one core", "exchanged an iteration"),
     )
     table = [
         [
-            *(name, method, f"{sum(each.sequences for each in rounds) / 2:.2g}", f"{rounds[-1].boards:,}"),
-            *map(format_bytes, (model.memory(rounds, 1), model.held(rounds[:-1]))),
-            duration(float(f"{model.seconds(rounds, 1, 1):.2g}")),
-            format_bytes(costs.exchanged(method, rounds)),
+            game.name,
+            method if precision is DOUBLE else f"{method}, {precision.name}",
+            *(f"{game.sequences[0]:.2g}", f"{costs.subgames(game):,}"),
+            format_bytes(costs.memory(game, method, precision=precision)),
+            format_bytes(costs.trunk_memory(game, method, precision)),
+            duration(float(f"{costs.seconds(game, method):.2g}")) if precision is DOUBLE else "",
+            format_bytes(costs.exchanged(game, method)),
         ]
-        for name, rounds in games.items()
-        for method, model in models.items()
+        for game in games
+        for method, precision in (("ipm", DOUBLE), ("dcfr", DOUBLE), ("dcfr", COMPACT))
     ]
     yield Table(header, table, labels=2)
 
@@ -197,10 +187,6 @@ def report(deck):
         measure("leduc", method)
     tiny = measure("leduc", "ipm")
     rows = {method: [measure(island(), method, *layout) for layout in LAYOUTS] for method in GAPS}
-    models = {
-        "ipm": fitted(tiny, rows["ipm"][0], measure(island(ranks=deck // 2 + 1), "ipm", iterations=3)),
-        "dcfr": fitted(tiny, rows["dcfr"][0]),
-    }
     deeper = measure(island(ranks=deck * 3 // 4, cap=5), "ipm", threads=2, iterations=8)
     large = measure(island(cap=7), "dcfr", threads=2)
 
@@ -210,14 +196,15 @@ def report(deck):
         f"One run each, on {facts['CPU']} with {facts['cores']} cores and {facts['memory']}, source digest "
         f"{facts['source digest']}. Processes beyond the cores show memory and traffic, "
         "but cannot be quicker. "
-        "Times are the solve alone, with its certificates. A peak is a process's largest resident memory, "
+        "Times are the solve alone, in doubles, with its certificates. "
+        "A peak is a process's largest resident memory, "
         "and the bytes exchanged are those that each process sends to be summed."
     )
     for each in rows.values():
         yield from by_processes(each)
     yield from growth(rows["dcfr"][1], large, tiny.peaks[0])
-    yield from checks(models, [*rows["ipm"][1:], deeper, *rows["dcfr"][1:], large])
-    yield from projections(models)
+    yield from checks([*rows["ipm"], deeper, *rows["dcfr"], large], tiny.peaks[0])
+    yield from projections()
 
 
 if __name__ == "__main__":
