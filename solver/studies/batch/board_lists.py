@@ -19,6 +19,7 @@ MAX_LENGTH = 5_000_000  # characters; a report of all 22,100 flops takes about 3
 MAX_WEIGHT = 1e9
 OPTION = "--boards"
 _NUMBER = r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?%?"
+_COMMENT = r"#(?!N/A|[A-Z/0]+[!?]|[,;\t]).*"  # but not a spreadsheet's #REF!, or a column called #
 _HEADER = r'(?i)(?:^|[,;\t|]) *"?(boards?|flops?)"? *(?:$|[,;\t|])'
 
 
@@ -44,7 +45,7 @@ def read_boards(given: str, length: int | None) -> dict[str, float]:
 
 
 def _file_entries(text: str, length: int | None) -> Iterator[_Entry]:
-    lines = [re.sub("#.*", "", line) for line in text.splitlines()]
+    lines = [re.sub(_COMMENT, "", line) for line in text.splitlines()]
     for number, line in enumerate(lines[:TITLE_ROWS]):
         if header := re.search(_HEADER, line):
             if not re.search(_HEADER, next((each for each in lines[number + 1 :] if each.strip()), "")):
@@ -66,12 +67,13 @@ def _table_entries(lines: list[str], header: int, column: str, length: int | Non
     if "weight" not in names and (near := [name for name in names if re.match("weight|count|freq", name)]):
         raise InputError(f"row {header + 1}: If {near[0]} is the column of weights, name it weight.")
     text = "\n".join([""] * header + lines[header:])
-    for number, (cards, weight) in Table(io.StringIO(text), "a list of boards", [column]).rows(
-        column, "weight"
-    ):
+    rows = list(Table(io.StringIO(text), "a list of boards", [column]).rows(column, "weight"))
+    # A spreadsheet that separates by semicolons, or writes decimal commas, may group thousands with points.
+    commas = ";" in lines[header] or any("," in weight for _, (_, weight) in rows)
+    for number, (cards, weight) in rows:
         if cards.strip() or weight.strip():
             with place(where := f"row {number}"):
-                given = _weight(weight.strip()) if weight.strip() else None
+                given = _weight(weight.strip(), commas) if weight.strip() else None
             yield _Entry(where, cards, given)
 
 
@@ -104,9 +106,12 @@ def _count(cards: str) -> int:
         ) from None
 
 
-def _weight(text: str) -> float:
-    if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text):
-        raise InputError(f"The comma in the weight {text} is ambiguous. Write it with a point, or with none.")
+def _weight(text: str, decimal_commas: bool = False) -> float:
+    if decimal_commas and re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text):
+        raise InputError(
+            f"The weight {text} is ambiguous, as its mark may group thousands. Write thousands without a "
+            "mark, and a fraction with more or fewer than three decimals."
+        )
     number = text.replace(",", ".")
     weight = float(number.removesuffix("%")) if re.fullmatch(_NUMBER, number) else math.nan
     if not 1 / MAX_WEIGHT <= weight <= MAX_WEIGHT:

@@ -38,6 +38,7 @@ def test_forms_of_a_plain_list(read, text, length):
         "Ks7h2d,50%\nTh8h3h\t2.4e1",
         "Ks 7h 2d .5, Th 8h 3h 24",
         "Flops\n\nWeight;Board;Note\n0,5;Ks7h2d;dry\n24;Th8h3h;\n",
+        "#,board,weight\n1,Ks7h2d,0.500\n2,Th8h3h,24.0",
         "board\nKs7h2d:0.5\nTh8h3h:24",
     ],
 )
@@ -58,6 +59,8 @@ def test_forms_of_weights(read, text):
         ("Ks7h2d:-1", "A weight is a number"),
         ("Ks7h2d:2\nTh8h3h", "Only one of Ks7h2d and Th8h3h has a weight"),
         ("board;weight\nKs7h2d;1,500", "ambiguous"),
+        ("board;weight\nKs7h2d;1.500", "ambiguous"),
+        ("board,weight\nKs7h2d,#DIV/0!", "not '#DIV/0!'"),
         ("board,weight\nKs7h2d,nan", "row 2: A weight is a number"),
         ("board,weights\nKs7h2d,2", "name it weight"),
         ("# nothing\n", "no boards"),
