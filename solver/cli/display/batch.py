@@ -1,7 +1,6 @@
 """What a batch shows while it runs: a line for each board, and on a terminal a live bar below them."""
 
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -13,6 +12,7 @@ from rich.table import Table
 from solver.cli.display import output
 from solver.cli.display.compiling import compile_notice
 from solver.driver.loop import Progress
+from solver.driver.watch import Stopwatch, stopwatch
 from solver.studies.batch.flops import DISTINCT
 from solver.studies.batch.solving import Batch, Watcher
 
@@ -20,9 +20,9 @@ from solver.studies.batch.solving import Batch, Watcher
 class _Display(Watcher):
     """The leader's display. It finds the boards that other MPI processes have solved in the folder."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, watch: Stopwatch) -> None:
         self._batch, self._waiting = batch, dict.fromkeys(batch.pending)
-        self._began, self._board, self._state = time.perf_counter(), "", ""
+        self._watch, self._board, self._state = watch, "", ""
         self._spinner, self.console = Spinner("dots", style="green"), output.console(stderr=True)
 
     def say(self, message: str) -> None:
@@ -63,7 +63,7 @@ class _Display(Watcher):
         return len(self._batch.boards) - len(self._waiting)
 
     def _forecast(self) -> str:
-        pace = (time.perf_counter() - self._began) / (len(self._batch.pending) - len(self._waiting))
+        pace = self._watch.seconds / (len(self._batch.pending) - len(self._waiting))
         left = float(f"{pace * len(self._waiting):.2g}")
         return f"; about {output.duration(left)} left" if left >= 1 else ""
 
@@ -82,12 +82,13 @@ def batch_display(batch: Batch) -> Iterator[Watcher]:
     if not batch.processes.leads:
         yield _Follower()
         return
-    display = _Display(batch)
-    display.say(_plan(batch))
-    bar = Live(display, console=display.console, transient=True)
-    with compile_notice(display.say), bar if display.console.is_interactive else nullcontext():
-        yield display
-        display.show_solved()
+    with stopwatch() as watch:  # which leaves compiling out of the forecast
+        display = _Display(batch, watch)
+        display.say(_plan(batch))
+        bar = Live(display, console=display.console, transient=True)
+        with compile_notice(display.say), bar if display.console.is_interactive else nullcontext():
+            yield display
+            display.show_solved()
 
 
 def _plan(batch: Batch) -> str:
