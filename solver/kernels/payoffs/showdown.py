@@ -46,22 +46,27 @@ def met_so_far(by_card: Grid, whole: Lanes, example: Any) -> Lanes:
 @inline
 def climb(by_card: Grid, reach: Grid, gain: Grid, whole: Lanes, examples: Any, hands: Any) -> Lanes:
     """Adds all `hands` to `whole` and `by_card`. A class's `gain` is its weaker plus weaker or equal."""
-    first, added = 0, 0
-    while first < len(examples):
+    first, added, one = unsigned(0), unsigned(0), unsigned(1)
+    last_example, last_hand = unsigned(len(examples)), unsigned(len(hands))
+    while first < last_example:
         level, stop = examples[first].level, first
-        while added < len(hands) and hands[added].level < level:
+        while added < last_hand and hands[added].level < level:
             whole += add_hand(by_card, reach[hands[added].row], hands[added])
-            added += 1
-        while stop < len(examples) and examples[stop].level == level:
-            gain[examples[stop].row] = met_so_far(by_card, whole, examples[stop])
-            stop += 1
-        while added < len(hands) and hands[added].level == level:
-            whole += add_hand(by_card, reach[hands[added].row], hands[added])
-            added += 1
-        for at in range(first, stop):
-            gain[examples[at].row] += met_so_far(by_card, whole, examples[at])
+            added += one
+        tied = added < last_hand and hands[added].level == level
+        while stop < last_example and examples[stop].level == level:
+            weaker = met_so_far(by_card, whole, examples[stop])
+            gain[examples[stop].row] = weaker if tied else weaker + weaker
+            stop += one
+        if tied:
+            while added < last_hand and hands[added].level == level:
+                whole += add_hand(by_card, reach[hands[added].row], hands[added])
+                added += one
+            while first < stop:
+                gain[examples[first].row] += met_so_far(by_card, whole, examples[first])
+                first += one
         first = stop
-    for at in range(added, len(hands)):
+    for at in range(added, last_hand):
         whole += add_hand(by_card, reach[hands[at].row], hands[at])
     return whole
 
