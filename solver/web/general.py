@@ -14,6 +14,7 @@ import numpy as np
 from abstractions import InputError
 from abstractions.general.tree import CHANCE, LEAF, NO_PARENT
 from solver.analysis.general import GeneralAnalysis, Infoset, TreeFigures
+from solver.analysis.push_fold import charts
 from solver.web.encoding import listed
 
 PAGE = 100  # moves of one node or set, and sets after one sequence
@@ -35,7 +36,21 @@ def position(analysis: GeneralAnalysis, at: str, start: str) -> View:
         path.insert(0, _level(partial(_node, analysis, figures, above), str(above), taken))
         below = above
     panel = _node(analysis, figures, node, first, PAGE)
-    return _view(path, above != NO_PARENT, [panel], panel["moves_in_all"], first, weighted=False)
+    view = _view(path, above != NO_PARENT, [panel], panel["moves_in_all"], first, weighted=False)
+    return view | ({} if node else _charts(analysis))
+
+
+def _charts(analysis: GeneralAnalysis) -> View:
+    """Push-fold's charts, which the page shows in place of the first deal. Other games have none."""
+    views = []
+    for player, chart in enumerate(charts(analysis.strategy)):
+        sets = [analysis.infoset(player, number) for number in range(len(chart.hands))]
+        hands = [
+            {"name": each.label, "frequency": listed(each.frequency), "action_ev": listed(each.action_ev)}
+            for each in sets
+        ]
+        views.append({"title": chart.title, "share": chart.share, "actions": sets[0].actions, "hands": hands})
+    return {"charts": views} if views else {}
 
 
 def _node(analysis: GeneralAnalysis, figures: TreeFigures, node: int, first: int, count: int) -> View:

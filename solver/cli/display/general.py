@@ -6,7 +6,9 @@ from rich.table import Table
 
 from abstractions import Game
 from abstractions.general.game import GeneralGame
+from solver.analysis import push_fold
 from solver.cli.display import output
+from solver.cli.display.push_fold import charts_table
 from solver.formats.kinds import units_of
 from solver.strategy.strategy import GeneralStrategy
 
@@ -17,6 +19,7 @@ SOURCES = {
     "matrix": "a payoff matrix",
     "sequence form": "matrices in sequence form",
     "openspiel": "OpenSpiel",
+    "push-fold": "hold'em's 169 starting hands, all in over every board",
 }
 
 
@@ -49,7 +52,9 @@ def pure_facts(game: Game) -> list[output.Fact]:
 
 
 def first_sets_table(strategy: GeneralStrategy) -> Table:
-    """The likeliest actions at each player's first few information sets."""
+    """The likeliest actions at each player's first few information sets, or push-fold's charts."""
+    if charts := push_fold.charts(strategy):
+        return charts_table(charts)
     game = strategy.game()
     table = output.table("First information sets (%)" if max(game.infosets) > SETS else "Strategy (%)")
     for heading in ("player", "set", "label", "actions"):

@@ -2,11 +2,13 @@
 
 import { lossCell, table } from "./actions.js";
 import { get, link } from "./api.js";
+import { charts } from "./charts.js";
 import { figures, h, heading, note } from "./dom.js";
 import { amount, percent } from "./format.js";
 
 export async function tree(_, { at = "", start = "" }) {
   const view = await get("node", { at, start });
+  if (view.charts) return charts(view.charts);
   const root = view.cut && h("p", {}, h("a", { href: link() }, "Start"), " › …");
   const weighted = "The file has no tree, so each EV has the chance of coming to its set multiplied in.";
   const panels = [view.weighted && note(weighted), view.panels.map(panel), pager(at, view.page)];
