@@ -126,7 +126,7 @@ def growth(small, large, base):
 def checks(rows, base):
     yield Heading("The cost model against these runs")
     yield Paragraph(
-        "Memory and time are the estimates by which a solve is refused and `auto` chooses. Nothing is fitted "
+        "Memory and time are the estimates by which a solve is refused and auto chooses. Nothing is fitted "
         f"to these runs. Memory allows {format_bytes(INTERPRETER_BYTES)} for a process that compiles its "
         f"kernels, where one with a tiny game took {format_bytes(base)} here. Each figure below is the "
         "model's over the measured one."
