@@ -21,9 +21,9 @@ import solver
 from abstractions import Rules, load
 from abstractions.poker.counted_game import CountedGame
 from solver.bench.environment import environment
-from solver.bench.report.document import Heading, Paragraph, Table
 from solver.bench.report.markdown import markdown
 from solver.cli.display.output import duration
+from solver.pages.document import Heading, Paragraph, Table
 from solver.parallel.launcher import world
 from solver.parallel.machine import INTERPRETER_BYTES, cores, format_bytes
 from solver.walk.precision import COMPACT, DOUBLE

@@ -61,6 +61,14 @@ def atomic_write(path: FilePath, mode: str = "wb") -> Iterator[IO[Any]]:
             draft.replace(target)
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if folder.is_file() else str(error.strerror).lower()
+        raise InputError(f"Cannot make the folder {folder}: {cause}. Choose another --out.") from None
+
+
 def remove_drafts(path: FilePath) -> None:
     """Deletes the drafts that killed writers left in the folder of `path`, whatever their targets were."""
     with _writing(path):

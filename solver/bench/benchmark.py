@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from abstractions import InputError
+from abstractions.support.files import make_folder
 from solver.bench.environment import environment
 from solver.bench.peers.base import Peer
 from solver.bench.plan import Plan
@@ -58,11 +58,3 @@ class Benchmark:
         if run.margin and leader and (seconds := leader.time_to(run.gap)):
             return min(run.time_limit, max(run.margin * seconds, LEAST_SECONDS))
         return run.time_limit
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = "it is a file" if folder.is_file() else str(error.strerror).lower()
-        raise InputError(f"Cannot make the folder {folder}: {cause}. Choose another --out.") from None

@@ -24,5 +24,7 @@ def arrival_weights(strategy: PokerStrategy, target: Place, boards: Ints) -> Flo
         action, numbers = place.action_number(word), deck.board_numbers(boards[:, : deck.length(place.stage)])
         reach[place.decision.player] *= np.maximum(strategy.mixes(place, numbers)[:, :, action], TREMBLE)
         place = place.after(action)
-    weights: Floats = (reach[0] @ deck.apart(deck.hands) * reach[1]).sum(axis=1)
+    one, two = (np.flatnonzero(each.any(axis=0)) for each in reach)  # the hands in the two ranges
+    apart = deck.apart(deck.hands[one])[:, two]
+    weights: Floats = (reach[0][:, one] @ apart * reach[1][:, two]).sum(axis=1)
     return weights

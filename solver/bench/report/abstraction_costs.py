@@ -9,10 +9,8 @@ from matplotlib.axes import Axes
 
 from solver.bench.environment import environment
 from solver.bench.report import words
-from solver.bench.report.document import Best, Block, Heading, Paragraph, Picture, Table
-from solver.bench.report.drawing import log_axis, picture
+from solver.bench.report.drawing import log_axis
 from solver.bench.report.files import write_file, write_pictures
-from solver.bench.report.html import html
 from solver.bench.report.markdown import markdown
 from solver.bench.suites.abstraction_costs import (
     EARTH_MOVER,
@@ -24,6 +22,9 @@ from solver.bench.suites.abstraction_costs import (
     SUITE,
     Cost,
 )
+from solver.pages.document import Best, Block, Heading, Paragraph, Picture, Table
+from solver.pages.html import html
+from solver.pages.pictures import picture
 
 LINE_STYLES = {
     EXPECTATION: ("#0072B2", "s"),

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from solver.bench.peers import PEERS
 from solver.bench.report import words
-from solver.bench.report.document import Block, Heading, Paragraph, Table, by_game
+from solver.bench.report.sections import by_game
 from solver.bench.runs import Measurement
 from solver.driver.result import Point
+from solver.pages.document import Block, Heading, Paragraph, Table
 
 REGRET_GAP = 1e-3  # at which the regret methods are compared
 NOISE = 1.1  # a smaller ratio is a draw

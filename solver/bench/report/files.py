@@ -5,12 +5,13 @@ from pathlib import Path
 
 from abstractions.support.files import atomic_write
 from solver.bench.report import comparisons, plots, tables, words
-from solver.bench.report.document import Block, Heading, Paragraph, Picture, Section, Table
-from solver.bench.report.html import html
 from solver.bench.report.markdown import IMAGES, markdown
+from solver.bench.report.sections import Section
 from solver.bench.report.spreadsheet import history_csv, runs_csv
 from solver.bench.results import FILE, Results
 from solver.bench.suites.named import Suite
+from solver.pages.document import Block, Heading, Paragraph, Picture, Table
+from solver.pages.html import html
 
 # Every report has these. They show certified runs only, so none of an outside program.
 SECTIONS: tuple[Section, ...] = (

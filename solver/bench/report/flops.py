@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from solver.bench.report import words
 from solver.bench.report.comparisons import NOISE
-from solver.bench.report.document import Block, Heading, Paragraph, Section, Table, by_game
+from solver.bench.report.sections import Section, by_game
 from solver.bench.runs import Measurement
+from solver.pages.document import Block, Heading, Paragraph, Table
 
 EV_ROUNDING = 1e-5  # of the pot: what sums in single precision may be off by
 INSIDE, NEAR, OUTSIDE = "inside", "within its error", "outside"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from solver.bench.report.document import Best, Block, Heading, Paragraph, Picture, Table
+from solver.pages.document import Best, Block, Heading, Paragraph, Picture, Table
 
 IMAGES = "images"
 

@@ -8,9 +8,11 @@ from matplotlib.axes import Axes
 
 from solver.bench.report import words
 from solver.bench.report.comparisons import only_a_bound
-from solver.bench.report.document import Block, Heading, Paragraph, Picture, by_game
-from solver.bench.report.drawing import LineStyles, log_axis, picture, short
+from solver.bench.report.drawing import LineStyles, log_axis
+from solver.bench.report.sections import by_game
 from solver.bench.runs import Measurement
+from solver.pages.document import Block, Heading, Paragraph, Picture
+from solver.pages.pictures import picture, short
 
 GAP_LABEL = "gap (in the game's units)"
 SMALLEST_GAP = 1e-10  # where the axis ends: a simplex method's gap is rounding, or zero
@@ -63,7 +65,7 @@ def _convergence(
         log_axis(axes.yaxis, GAP_LABEL, words.gap, (y for measurement in runs for _, y in line(measurement)))
 
     panels = [(game, partial(draw, runs)) for game, runs in by_game(measurements).items()]
-    return picture(name, f"The gap against {axis}, on logarithmic axes", panels, styles)
+    return picture(name, f"The gap against {axis}, on logarithmic axes", panels, styles.legend)
 
 
 def peak_memory(measurements: Sequence[Measurement]) -> Iterator[Block]:
@@ -125,7 +127,9 @@ def _growth(name: str, runs: Sequence[Measurement]) -> Picture:
         for gap in (*(gap for gap in GROWTH_GAPS if gap > tightest), tightest)
     ]
     panels.append(("peak memory", partial(draw, lambda measurement: measurement.peak_bytes, words.size)))
-    return picture(name, f"Time and memory against the deck of {_family(runs[0].run.game)}", panels, styles)
+    return picture(
+        name, f"Time and memory against the deck of {_family(runs[0].run.game)}", panels, styles.legend
+    )
 
 
 def _measured_time(gap: float, measurement: Measurement) -> float | None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from solver.bench.report import words
 from solver.bench.report.comparisons import time_cell
-from solver.bench.report.document import Best, Block, Heading, Paragraph, Table, by_game
+from solver.bench.report.sections import by_game
 from solver.bench.runs import Measurement
+from solver.pages.document import Best, Block, Heading, Paragraph, Table
 
 GAPS = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6)
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from solver.bench.report import words
 from solver.bench.report.comparisons import Comparison, comparisons, time_cell
-from solver.bench.report.document import Block, Heading, Paragraph, Table, by_game
+from solver.bench.report.sections import by_game
 from solver.bench.runs import Measurement
+from solver.pages.document import Block, Heading, Paragraph, Table
 
 
 def against_cvxpy(measurements: Sequence[Measurement]) -> Iterator[Block]:

@@ -6,10 +6,11 @@ from pathlib import Path
 from abstractions import InputError
 from abstractions.formats.poker.reading import read_rules
 from solver.bench.report import words
-from solver.bench.report.document import Block, Heading, Paragraph, Table, by_game
+from solver.bench.report.sections import by_game
 from solver.bench.runs import Measurement, RunSpec
 from solver.bench.suites.named import Suite
 from solver.bench.suites.spots import FULL_RANGE_RIVER, SPOTS
+from solver.pages.document import Block, Heading, Paragraph, Table
 
 SUITE = "holdem"
 SHARES = (1e-2, 1e-3, 1e-4, 5e-7)  # exploitabilities, of the pot. The last is a gap of a millionth

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from solver.bench.peers import PEERS
-from solver.bench.report.document import Section
 from solver.bench.report.plots import overview
+from solver.bench.report.sections import Section
 from solver.bench.runs import RunSpec
 from solver.bench.suites.general import against_cvxpy, iteration_speeds
 from solver.methods import METHODS

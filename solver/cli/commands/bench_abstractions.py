@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from abstractions import InputError
-from solver.bench.benchmark import make_folder
+from abstractions.support.files import make_folder
 from solver.bench.report.abstraction_costs import write_report
 from solver.bench.suites.abstraction_costs import GAME, SUITE, Cost, costs, poker_game
 from solver.cli.display import output

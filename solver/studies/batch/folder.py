@@ -18,8 +18,7 @@ from abstractions import InputError, Spot
 from abstractions.formats.poker.as_json import HOLDEM, rules_from_json
 from abstractions.poker.betting.histories import Place
 from abstractions.support.errors import place
-from abstractions.support.files import FilePath, atomic_write, check_writable, open_input
-from solver.bench.benchmark import make_folder
+from abstractions.support.files import FilePath, atomic_write, check_writable, make_folder, open_input
 from solver.driver.checkpoint.lock import exclusive_use
 from solver.strategy.documents import field, require_version
 from solver.studies.batch.board_lists import DECK

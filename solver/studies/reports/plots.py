@@ -10,8 +10,8 @@ from matplotlib.ticker import PercentFormatter
 
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.cards.deck import RANKS, SUITS
-from solver.bench.report.document import Picture
-from solver.bench.report.drawing import picture
+from solver.pages.document import Picture
+from solver.pages.pictures import picture
 from solver.studies.rows import Row, merged
 
 # The colours of `saddle serve`. Bets darken as they grow.

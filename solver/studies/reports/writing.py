@@ -6,8 +6,8 @@ from pathlib import Path
 
 from abstractions import InputError
 from abstractions.support.files import FilePath, atomic_write, check_writable
-from solver.bench.report.document import Block, Heading, Paragraph, Table
-from solver.bench.report.html import html
+from solver.pages.document import Block, Heading, Paragraph, Table
+from solver.pages.html import html
 from solver.studies.reports.report import Report
 from solver.studies.rows import Row, merged
 

@@ -11,10 +11,10 @@ from solver.bench import benchmark
 from solver.bench.peers import base
 from solver.bench.plan import plan
 from solver.bench.report import files, tables
-from solver.bench.report.document import Paragraph
 from solver.bench.runs import Measurement, RunSpec
 from solver.bench.suites import games
 from solver.bench.suites.named import SUITES, Suite
+from solver.pages.document import Paragraph
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from solver.bench.report import flops
-from solver.bench.report.document import Table
 from solver.bench.runs import Measurement, RunSpec, Uncertified
 from solver.driver.result import Point
+from solver.pages.document import Table
 
 # Player 1's ev is certified to lie between 60 and 60.2.
 OURS = Measurement(

@@ -7,12 +7,12 @@ from markdown_it import MarkdownIt
 
 from solver.bench.peers import PEERS
 from solver.bench.report import comparisons, plots, tables, words
-from solver.bench.report.document import Best, Picture, Table
 from solver.bench.report.drawing import LINE_STYLES, LineStyles
 from solver.bench.report.files import write_report
 from solver.bench.results import Results
 from solver.bench.suites.named import Suite
 from solver.methods import METHODS
+from solver.pages.document import Best, Picture, Table
 
 
 def lines(section, rows):

@@ -191,3 +191,14 @@ def test_mpi_processes_share_the_boards_and_give_the_same_report(saddle, tmp_pat
     assert err.count("converged") == 4
     assert saddle("", *map(str, words), "alone").code == 3
     assert report(saddle) == report(saddle, "alone")
+
+
+def test_rake_and_a_lock_that_covers_no_hand_on_some_boards(saddle):
+    lock = '[[lock]]\nhistory = ""\nhands = "quads"\nstrategy.check = 1'
+    Path("spot.toml").write_text(f'{SPOT}rake = {{ rate = "5%", cap = 1 }}\n{lock}')
+    outcome = saddle(BATCH, "--gap", "1%")
+    assert outcome.code == 0 and "Lock 1 covers no hand on 2 of the boards" in outcome.err
+    results = [json.loads(Path(f"runs/{board}.json").read_text())["result"] for board in BOARDS]
+    assert [result.get("locked", False) for result in results] == [False, True, False]
+    assert [float(row["ev"]) for row in report(saddle)] == pytest.approx([each["ev"][0] for each in results])
+    assert all(sum(result["ev"]) <= 9.5 for result in results)

@@ -66,3 +66,18 @@ def test_limit_poker_has_runouts_too():
 def test_refusals(analysis, history, board, message):
     with pytest.raises(InputError, match=message):
         by_runout(analysis, history, board)
+
+
+def test_a_flop_has_runouts_on_the_turn_and_on_the_river():
+    flop = replace(
+        TURN, board="Ks9h5h", stack=5, ranges=["AhAd,7h6h", "KhKd,Td8d"], bets=["all-in"], raises=[]
+    )
+    analysis, turn = solver.analyse(random_strategy(Game(flop))), "Ks9h5h2c"
+    path = [("", flop.board, "check"), ("check", flop.board, "check")]
+    path += [("check,check", turn, "check"), ("check,check,check", turn, "check")]
+    for steps, board, given in ((2, flop.board, None), (4, turn, turn)):
+        cards = [card for card in flop.deck.names if card not in board]
+        weights = {card: arrival(analysis, path[:steps], board + card) for card in cards}
+        assert_shares(by_runout(analysis, ",".join(["check"] * steps), given), weights)
+    with pytest.raises(InputError, match="Give one such as Ks9h5h2s"):
+        by_runout(analysis, "check,check,check,check")

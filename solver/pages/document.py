@@ -1,9 +1,7 @@
 """What a report is made of, whatever its format. All text is plain: each format escapes it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
-
-from solver.bench.runs import Measurement
 
 
 class Heading(NamedTuple):
@@ -34,14 +32,3 @@ class Picture(NamedTuple):
 
 
 Block: TypeAlias = Heading | Paragraph | Table | Picture
-# Makes one part of a report, or nothing if the measurements have nothing for it.
-Section: TypeAlias = Callable[[Sequence[Measurement]], Iterable[Block]]
-
-
-def by_game(measurements: Iterable[Measurement]) -> dict[str, list[Measurement]]:
-    """Groups measurements by game, leaving out the runs that a peer could not make."""
-    games: dict[str, list[Measurement]] = {}
-    for measurement in measurements:
-        if measurement.status not in ("missing", "unsupported"):
-            games.setdefault(measurement.run.game, []).append(measurement)
-    return games

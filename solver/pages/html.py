@@ -4,7 +4,7 @@ import base64
 from collections.abc import Sequence
 from html import escape
 
-from solver.bench.report.document import Best, Block, Heading, Paragraph, Picture, Table
+from solver.pages.document import Best, Block, Heading, Paragraph, Picture, Table
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2127; background: #fff;
