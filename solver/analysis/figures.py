@@ -58,6 +58,7 @@ class Figures:
         self._engine = Engine(_without_locks(self.game), ThreadPool(threads))
         self._weights = _obeying_locks(self.game, self._engine.layout, strategy.packed(self._engine.layout))
         self._inspections: dict[int, Inspection] = {}
+        self._latest: dict[int, tuple[int, tuple[Floats, Floats]]] = {}  # by player, a board and its arrays
         self._class_maps: dict[tuple[int, int], tuple[Ints, Ints]] = {}
 
     def certificate(self) -> Certificate:
@@ -73,7 +74,7 @@ class Figures:
         """Some hand must be possible on `board`."""
         player, stage, lines, opposing, _, owners, slots, paid, folds = decisions
         number, columns = self._locate(player, stage, board)
-        reaches, values = self._inspection(player).board(number)
+        reaches, values = self._inspect(player, number)
         ranges = np.vstack([reaches[opposing, lines], np.ones(reaches.shape[2])])
         met, won = against_ranges(self._engine, player, number, ranges)
         met, won, dealt = met[:-1], won[:-1], met[-1]
@@ -94,10 +95,10 @@ class Figures:
     def _own_play(self, decisions: Decisions, board: int, hands: Ints) -> tuple[Floats, Floats, Floats]:
         """The reach of `hands` at each decision, the same with trembles, and each action's probability."""
         strategy, player, deck = self._strategy, decisions.player, self.game.rules.deck
-        cards = deck.boards(decisions.stage)[board]
+        boards = len(deck.boards(decisions.stage))
         reach, trembling = np.ones((2, len(decisions.lines), len(hands)))
         for stage, (steps, lines) in enumerate(decisions.earlier):
-            number = board if stage == decisions.stage else deck.board_numbers(cards[: deck.length(stage)])
+            number = board * len(deck.boards(stage)) // boards  # boards come in the order of their parents
             classes = strategy.classes[player][stage][number, hands]
             mixes = strategy.rows(player, stage, classes).transpose(1, 2, 0)
             for slots in steps:
@@ -106,10 +107,13 @@ class Figures:
                 trembling *= np.maximum(probability, TREMBLE)
         return reach, trembling, mixes[decisions.slots, decisions.lines[decisions.owners]]
 
-    def _inspection(self, player: int) -> Inspection:
+    def _inspect(self, player: int, number: int) -> tuple[Floats, Floats]:
+        """`Inspection.board`. The latest is kept, since the next question is usually about the same board."""
         if player not in self._inspections:
             self._inspections[player] = Inspection(self._engine, player, self._weights, False, TREMBLE)
-        return self._inspections[player]
+        if player not in self._latest or self._latest[player][0] != number:
+            self._latest[player] = number, self._inspections[player].board(number)
+        return self._latest[player][1]
 
     def _locate(self, player: int, stage: int, board: int) -> tuple[int, Ints]:
         """The board of the engine's layout that stands for `board`, and each hand's class there."""

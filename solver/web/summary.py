@@ -23,7 +23,9 @@ def _solve(record: dict[str, Any]) -> dict[str, Any] | None:
     """The solve's method, status, time and gaps. None if the record is absent or malformed."""
     try:
         result = record["result"]
-        history = [(int(at["iteration"]), _gap(at)) for at in record["history"]]
+        history = [
+            (int(at["iteration"]), float(at["upper"]) - float(at["lower"])) for at in record["history"]
+        ]
         facts = [
             ("method", str(result["method"])),
             ("status", str(result["status"]).replace("_", " ")),
@@ -35,8 +37,3 @@ def _solve(record: dict[str, Any]) -> dict[str, Any] | None:
         return None
     gaps = [(iteration, max(gap, 0.0)) for iteration, gap in history if math.isfinite(gap)]
     return {"facts": facts, "within": within, "gaps": gaps}
-
-
-def _gap(point: dict[str, Any]) -> float:
-    """The gap at a point of a solve's history. A game with rake has no bounds, and records the gap itself."""
-    return float(point["gap"]) if "gap" in point else float(point["upper"]) - float(point["lower"])

@@ -1,7 +1,7 @@
 """A strategy as an export lists it: by player, board and history, with a line for each class of hands."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -159,7 +159,8 @@ class Listings:
 
     def _row_classes(self, section: _Section, board: int) -> tuple[Ints, Ints]:
         """Each hand's column in the figures, and its class once hands are split by all that a row says."""
-        columns, marks = self._figures.columns(section.player, section.stage, board), []
+        columns = self._figures.columns(section.player, section.stage, board)
+        marks: list[Any] = []
         if not classes.count(columns):
             return columns, columns
         if self.heading.suits is None:
