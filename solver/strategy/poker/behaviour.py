@@ -30,12 +30,15 @@ class PokerBehaviour(ABC):
         name: the game's name.
         classes: by player and round, the class of each real board and hand, with shape
             (`Deck.boards(round)`, hands). It is -1 where the hand cannot be held.
+        behaviour: by player and round, the `rows` of all classes. A flop has too many: read those by the
+            piece.
         record: how it was found, ready for JSON: the solve's `result`, `settings` and `history`.
     """
 
     name: str
     rules: PokerRules
     classes: Sequence[Sequence[Ints]]
+    behaviour: Sequence[Sequence[Floats]]
     record: dict[str, Any]
 
     @abstractmethod

@@ -17,11 +17,7 @@ from solver.strategy.poker.behaviour import PokerBehaviour
 
 @dataclass(frozen=True, eq=False)
 class TableBehaviour(PokerBehaviour):
-    """See `PokerBehaviour`.
-
-    Attributes:
-        behaviour: by player and round, the `rows` of all classes.
-    """
+    """A `PokerBehaviour` that holds its `behaviour` itself."""
 
     name: str
     rules: PokerRules

@@ -56,8 +56,7 @@ class PackedBehaviour(PokerBehaviour):
         return self.layout.game.class_maps()
 
     @cached_property
-    def behaviour(self) -> Sequence[Sequence[Floats]]:
-        """By player and round, the `rows` of all classes. On a flop that is too much to hold."""
+    def behaviour(self) -> Sequence[Sequence[Floats]]:  # type: ignore[override]
         return [[self._table(player, stage) for stage in range(self.rules.rounds)] for player in (0, 1)]
 
     @property

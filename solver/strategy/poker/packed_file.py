@@ -54,6 +54,9 @@ class _FileTable(NamedTuple):
     lines: Ints
     blocks: Ints
 
+    def equals(self, other: "_FileTable") -> bool:
+        return all(np.array_equal(getattr(self, name), getattr(other, name)) for name in self._fields)
+
 
 def file_body(strategy: PackedBehaviour) -> FileBody:
     """The rules, each player's weights, and for each player and round the labels that lead to them."""
@@ -117,8 +120,7 @@ def read(cls: type[T], archive: Archive, header: dict[str, Any]) -> T:
     game = PokerGame(rules, reduction, name=name, size_limit=sys.maxsize)  # the class maps were as large
     strategy = cls(Layout(game), weights, header["record"])
     if strategy.layout.sizes == tuple(map(len, weights)) and all(
-        all(map(np.array_equal, tables[player][stage], _own_table(strategy, player, stage)))
-        for player, stage in entries
+        tables[player][stage].equals(_own_table(strategy, player, stage)) for player, stage in entries
     ):
         return strategy
     return cls(*_rearranged(archive, game, tables, weights), header["record"])

@@ -9,12 +9,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import abstractions
 import solver
 from abstractions import Game, InputError
 from solver.strategy.loading import load
 from tests import naive
+from tests.generators import seeds, small_rules
 from tests.solver.strategy.poker.helpers import assert_same
 from tests.solver.strategy.poker.packed_games import GAMES, NUMBER_TYPES, game_named, random_packed
 from tests.solver.strategy.poker.test_saddle_file import packed, unpacked
@@ -39,6 +42,15 @@ def test_a_strategy_comes_back_mapped_and_at_its_precision(tmp_path, name, numbe
     assert loaded.nbytes == 0
     assert all(each.flags.writeable and each.ctypes.data % 64 == 0 for each in loaded.pair)
     assert solver.evaluate(loaded) == solver.evaluate(strategy)
+
+
+@given(small_rules, st.sampled_from(NUMBER_TYPES), seeds)
+def test_any_small_game_comes_back_with_the_naive_bounds(tmp_path_factory, rules, number_type, seed):
+    strategy = random_packed(Game(rules), number_type, seed)
+    loaded = load(saved(strategy, tmp_path_factory.mktemp("saved")))
+    certificate, expected = solver.evaluate(loaded, threads=1), naive.bounds(rules, naive.policy_of(strategy))
+    assert (certificate.value, certificate.lower, certificate.upper) == pytest.approx(expected, abs=1e-10)
+    assert loaded.nbytes == 0
 
 
 def test_the_fixture_keeps_its_figures():
