@@ -48,7 +48,7 @@ def by_board(folder: Folder, history: str = "") -> Report:
 
 
 def _cautions(listed: int, missing: list[str], short: int) -> list[str]:
-    names = ", ".join(missing[:5]) + ", ..." * (len(missing) > 5)
+    names = ", ".join(missing[:5]) + " and others" * (len(missing) > 5)
     cautions = {
         f"The report leaves out the unsolved boards, {len(missing):,} of {listed:,}: {names}.": len(missing),
         f"The solve stopped short of its target on {short:,} of {listed:,} boards.": short,

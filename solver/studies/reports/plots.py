@@ -97,7 +97,7 @@ def _dots(rows: Sequence[Row], axes: Axes) -> None:
     axes.scatter(whole.equity, whole.ev, 90, BETS[3], marker="+", label="average")
     axes.set(xlabel="equity", ylabel="EV, chips")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend()
+    axes.legend(frameon=True)
 
 
 def _grid(cards: Sequence[str], values: Sequence[float], form: str, axes: Axes) -> None:
