@@ -14,6 +14,7 @@ from abstractions.poker import sequence_form
 from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.tree import Round, betting_rounds
 from abstractions.poker.buckets.spec import Spec, resolve
+from abstractions.poker.chance.class_table import ClassTable, class_table
 from abstractions.poker.chance.deals import BUCKETS, Deal, DealTree, Partition, is_flop, joined
 from abstractions.poker.locking import Locking
 from abstractions.poker.payoff import BlockPayoff
@@ -216,7 +217,12 @@ class PokerGame(Game, of_rules=True):
     @cached_property
     def sorted_hands(self) -> list[SortedHands]:
         """For each player, the payoff as lists of hands. The game must not be `lossy`."""
-        return sorted_hands(self.deals, self.rounds)
+        return sorted_hands(self.rules, self.deals, self.rounds, self.class_tables)
+
+    @cached_property
+    def class_tables(self) -> list[ClassTable]:
+        """For each player, the mass and the parent of every class."""
+        return [class_table(self.rules, self.deals, player) for player in (0, 1)]
 
     def payoff_matrix(self) -> "csr_array":
         """A, with the chance probabilities multiplied in."""

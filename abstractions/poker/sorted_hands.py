@@ -4,12 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from abstractions.poker import sequence_form
+from abstractions.poker.betting.actions import PokerRules
 from abstractions.poker.betting.tree import Round
-from abstractions.poker.chance import classes
-from abstractions.poker.chance.deals import Deal, DealTree, Face
-from abstractions.support.arrays import Floats, Ints, Records
+from abstractions.poker.cards.ranking import strengths
+from abstractions.poker.chance.class_table import (
+    ClassTable,
+    counted_through,
+    first_of_class,
+    range_of,
+    runs_of,
+)
+from abstractions.poker.chance.classes import IMPOSSIBLE
+from abstractions.poker.chance.deals import Deal, DealTree
+from abstractions.support.arrays import Floats, Ints, Records, starts
 
 NO_CARD = 52  # the second card of a one-card hand is this for the opponent, and one more for the player
 
@@ -23,7 +33,10 @@ EXAMPLE = np.dtype(
 
 
 class SortedHands(NamedTuple):
-    """One player's utilities. The lists of board k are `edges[k]:edges[k + 1]`, from the weakest hand up."""
+    """What one player's payoffs are computed from.
+
+    The lists of board k are `edges[k]:edges[k + 1]`, from the weakest hand up.
+    """
 
     examples: Records  # of EXAMPLE: the player's
     hands: Records  # of HAND: the opponent's
@@ -33,37 +46,65 @@ class SortedHands(NamedTuple):
     chips: Floats
 
 
-def sorted_hands(deals: DealTree, rounds: Sequence[Round]) -> list[SortedHands]:
+def sorted_hands(
+    rules: PokerRules, deals: DealTree, rounds: Sequence[Round], tables: Sequence[ClassTable]
+) -> list[SortedHands]:
     """For each player. The classes must be exact, since one hand stands for each."""
-    every = [deal for level in deals.rounds for deal in level]
-    endings, both = sequence_form.endings(deals, rounds), []
+    every, endings = [deal for level in deals.rounds for deal in level], sequence_form.endings(deals, rounds)
+    live = np.array([deal.faces[0].board_hands.live.sum(axis=1) for deal in every])
+    both = []
     for player in (0, 1):
-        counts = [(deal.counts[player], deal.faces[0].board_hands.live[1 - player].sum()) for deal in every]
-        edges = np.cumsum([(0, 0), (0, 0), *counts], axis=0)
-        examples, hands = np.zeros(edges[-1, 0], EXAMPLE), np.zeros(edges[-1, 1], HAND)
-        for deal, first, stop in zip(every, edges[1:].tolist(), edges[2:].tolist(), strict=False):
-            _fill(deal, player, examples[first[0] : stop[0]], hands[first[1] : stop[1]])
-        both.append(SortedHands(examples, hands, edges, *endings))
+        edges = np.column_stack([np.append(0, tables[player].starts), starts([0, *live[:, 1 - player]])])
+        both.append(
+            SortedHands(np.zeros(edges[-1, 0], EXAMPLE), np.zeros(edges[-1, 1], HAND), edges, *endings)
+        )
+    for first, run in runs_of(deals):
+        levels = _levels(rules, run)
+        for player in (0, 1):
+            ends = [lists.edges[[first + 1, first + 1 + len(run)]] for lists in both]
+            examples = both[player].examples[slice(*ends[player][:, 0])]
+            hands = both[1 - player].hands[slice(*ends[1 - player][:, 1])]
+            _fill(rules, run, player, levels, tables[player].masses[ends[player][0, 0] :], examples, hands)
     return both
 
 
-def _fill(deal: Deal, player: int, examples: Records, hands: Records) -> None:
-    """Writes one board's lists."""
-    face, other = deal.faces[0], 1 - player
-    weights = face.board_hands.weights[other]
-    mine = _list(face, player, classes.representatives(face.classes[player]), examples, NO_CARD + 1)
-    examples["weight"] = deal.masses(player)[examples["row"]]
-    examples["twin"] = np.maximum(face.classes[other][mine], 0)
-    examples["twin_weight"] = (face.board_hands.deck.hole_cards - 1) * weights[mine]
-    hands["weight"] = weights[
-        _list(face, other, np.flatnonzero(face.board_hands.live[other]), hands, NO_CARD)
-    ]
+def _levels(rules: PokerRules, run: Sequence[Deal]) -> Ints:
+    """Small numbers in the order of the showdown, or zeros before it: shape (deals, hands)."""
+    if not run[0].showdown:
+        return np.zeros((len(run), len(rules.deck.hands)), np.int16)
+    levels = strengths(rules.deck, np.array([deal.board for deal in run], np.int64), rules.ranking)
+    return levels if levels.dtype == np.int16 else np.unique(levels, return_inverse=True)[1].astype(np.int16)
 
 
-def _list(face: Face, player: int, hands: Ints, rows: Records, no_card: int) -> Ints:
-    """Sorts `hands` from the weakest up, and writes their levels, cards and classes to `rows`."""
-    deck, levels = face.board_hands.deck, face.board_hands.levels
-    hands = hands[np.argsort(levels[hands], kind="stable")]
-    rows["level"], rows["row"], rows["card"] = levels[hands], face.classes[player][hands], no_card
-    rows["card"][:, : deck.hole_cards] = deck.hands.take(hands, axis=0)
-    return hands
+def _fill(
+    rules: PokerRules,
+    run: Sequence[Deal],
+    player: int,
+    levels: Ints,
+    masses: Floats,
+    examples: Records,
+    hands: Records,
+) -> None:
+    """Lists a player's hands on some deals: one of each class as `examples`, and all of them as `hands`."""
+    deck, (dealt, weights) = rules.deck, range_of(rules, player)
+    numbers, order = counted_through(run, player, dealt), np.argsort(levels[:, dealt], axis=1, kind="stable")
+    labels = np.array([deal.faces[0].classes for deal in run])
+
+    def listed(rows: Records, chosen: NDArray[np.bool_], no_card: int) -> tuple[Ints, Ints]:
+        boards, places = np.nonzero(np.take_along_axis(chosen, order, axis=1))
+        columns = order[boards, places]
+        which = dealt[columns]
+        rows["level"], rows["row"], rows["card"] = (
+            levels[boards, which],
+            labels[boards, player, which],
+            no_card,
+        )
+        rows["card"][:, : deck.hole_cards] = deck.hands.take(which, axis=0)
+        return boards, columns
+
+    hands["weight"] = weights[listed(hands, numbers != IMPOSSIBLE, NO_CARD)[1]]
+    boards, columns = listed(examples, first_of_class(numbers), NO_CARD + 1)
+    twins, opposing = labels[boards, 1 - player, dealt[columns]], np.zeros(len(deck.hands))
+    np.put(opposing, *range_of(rules, 1 - player))
+    examples["weight"], examples["twin"] = masses[numbers[boards, columns]], np.maximum(twins, 0)
+    examples["twin_weight"] = (deck.hole_cards - 1) * opposing[dealt[columns]] * (twins != IMPOSSIBLE)

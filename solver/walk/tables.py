@@ -82,9 +82,9 @@ class GameTables:
         return max(sizes)
 
     def masses(self, player: int, board: int) -> Floats:
-        """`Deal.masses` of a board."""
-        first = self.boards["first_class"][board, player]
-        return 1 / self._sides[player].inverse_masses[first : first + self.layout.classes[board, player]]
+        """Those of a board's classes. See `ClassTable`."""
+        table = self.layout.game.class_tables[player]
+        return np.maximum(table.masses[table.starts[board - 1] : table.starts[board]], 1e-300)
 
     def _boards(self, ports: Ints, locks: Sequence[Sequence[Floats]]) -> Records:
         layout, boards = self.layout, np.zeros(len(self.layout.deals), BOARD)
@@ -121,16 +121,15 @@ class GameTables:
         return table
 
     def _side(self, player: int, locks: Sequence[Floats]) -> Side:
-        layout, firsts = self.layout, self.boards["first_class"][:, player].tolist()
+        layout, table = self.layout, self.layout.game.class_tables[player]
+        firsts, counts = self.boards["first_class"][:, player], layout.classes[1:, player]
+        places = np.arange(len(table.masses)) + np.repeat(firsts[1:] - table.starts[:-1], counts)
         size = int(layout.widths[:, player].sum())
-        parents, (shares, inverse_masses) = np.zeros(size, np.int32), np.zeros((2, size))
-        inverse_masses[0] = 1.0
-        for deal, first, parent in zip(layout.deals, firsts, layout.parents.tolist(), strict=True):
-            if deal:
-                masses, above = np.maximum(deal.masses(player), 1e-300), deal.parent_classes(player)
-                own = slice(first, first + len(masses))
-                parents[own], inverse_masses[own] = above, 1 / masses
-                shares[own] = masses * inverse_masses[firsts[parent] :][above]
+        parents, shares, inverse_masses = np.zeros(size, np.int32), np.zeros(size), np.ones(size)
+        parents[places], inverse_masses[places] = table.parents, 1 / np.maximum(table.masses, 1e-300)
+        shares[places] = (
+            table.masses * inverse_masses[np.repeat(firsts[layout.parents[1:]], counts) + table.parents]
+        )
 
         def by_leaf(name: str) -> Records:  # a batch may read past the last leaf
             return np.pad(
@@ -144,13 +143,15 @@ class GameTables:
             self.scales[player] * by_leaf("flat_chips"),
             parents,
             shares,
-            inverse_masses,
+            inverse_masses if multiplies_blocks(layout.game) else np.zeros(0),
             np.concatenate(locks),
         )
 
     def _locks(self, player: int) -> list[Floats]:
         """By board, the strips of the decisions that have a lock."""
         layout, blocks = self.layout, []
+        if not layout.game.locked:
+            return [np.zeros(0)] * len(layout.deals)
         for deal, stage, width in zip(layout.deals, layout.stages, layout.widths[:, player], strict=True):
             slots = self.plans[stage].locked[player] if deal else ()
             block = np.full((len(slots), layout.game.rounds[stage].lines, width), FREE)

@@ -72,14 +72,6 @@ class Deal:
             np.concatenate(earlier)[self._firsts(player)] if earlier else np.zeros(self.counts[player], int)
         )
 
-    def masses(self, player: int) -> Floats:
-        """Each class's weight in the range times the probability of its boards, before card removal."""
-        masses = np.zeros(self.counts[player] + 1)  # the first is of the hands that cannot be held
-        for face in self.faces:
-            weights = face.board_hands.weights[player]
-            masses += face.probability * np.bincount(face.classes[player] + 1, weights, len(masses))
-        return masses[1:]
-
     def blocks(self) -> Floats:
         """W, the probability of each pair of classes, and at a showdown S, the same signed by who wins."""
         return self._summed(1 + self.showdown, lambda outcomes: outcomes)
