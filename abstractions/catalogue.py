@@ -35,7 +35,7 @@ def named_rules(name: str) -> Rules:
     if base == CUSTOM:
         return _custom_rules(name, parse_options(name, options, (*OPTIONS, "top", *EXTRAS)))
     if base not in GAMES:
-        raise unknown("game", base, [*GAMES, CUSTOM, "openspiel:NAME", "a file"])
+        raise unknown("game", base, [*GAMES, CUSTOM, "push-fold", "openspiel:NAME", "a file"])
     rules, changes = GAMES[base], parse_options(name, options, (*OPTIONS, *EXTRAS))
     if len(changes.get("bets", rules.bets)) != rules.rounds:
         example = ",".join(f"{bet:g}" for bet in rules.bets)

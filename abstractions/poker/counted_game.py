@@ -11,7 +11,7 @@ from abstractions.poker.betting.tree import betting_rounds
 from abstractions.poker.buckets.spec import Spec
 from abstractions.poker.chance.deals import REDUCTIONS, DealTree
 from abstractions.poker.counting import Boards, count_boards
-from abstractions.poker.game import PokerGame, _require_few_boards
+from abstractions.poker.game import PokerGame, require_few_boards
 from abstractions.poker.locking import Locking
 from abstractions.poker.rules.limit import Rules
 from abstractions.support.errors import InputError
@@ -102,9 +102,9 @@ def built_or_counted(rules: PokerRules, abstraction: Spec, *, name: str, size_li
     """
     reduction = abstraction.strip().lower() if isinstance(abstraction, str) else ""
     if isinstance(rules, Rules) and not rules.locks and reduction in REDUCTIONS:
-        _require_few_boards(rules, size_limit)
+        require_few_boards(rules, size_limit)
         try:
-            _require_few_boards(rules, None)
+            require_few_boards(rules, None)
         except InputError:
             return CountedGame(rules, reduction, name)
     return PokerGame(rules, abstraction, name=name, size_limit=size_limit)

@@ -55,7 +55,7 @@ class PokerGame(Game, of_rules=True):
         began = time.perf_counter()
         self.rules, self.name = rules, name or ("limit poker" if isinstance(rules, Rules) else "hold'em")
         if not partition:  # which would hold them all already
-            _require_few_boards(rules, size_limit)
+            require_few_boards(rules, size_limit)
         self.rounds = betting_rounds(rules)
         self.locking, self.locked = Locking(rules), bool(rules.locks)
         self.raked, self.is_flop = rules.rake is not None, is_flop(rules)
@@ -260,7 +260,7 @@ class PokerGame(Game, of_rules=True):
                 )
 
 
-def _require_few_boards(rules: PokerRules, limit: int | None) -> None:
+def require_few_boards(rules: PokerRules, limit: int | None) -> None:
     deck = rules.deck
     boards, hands = deck.board_count(rules.rounds - 1), len(deck.hands)
     require_size("pairs of a board and a hand", boards * hands, limit)

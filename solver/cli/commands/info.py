@@ -47,7 +47,7 @@ def info(
         sizes["nonzeros"] = game.nonzeros if game.counts_nonzeros_quickly else None
         output.show_json(
             {"game": game.name, "abstraction": game.abstraction, **sizes, **tree, "memory_bytes": memory}
-            | ({"precision_bytes": precisions} if len(precisions) > 1 else {})
+            | {"precision_bytes": precisions}
             | ({"locked": True} if game.locked else {})
             | ({"upper_bounds": True} if _has_upper_bounds(game) else {})
             | pure_figures

@@ -12,6 +12,7 @@ from typer import Option
 
 import abstractions
 import solver
+from abstractions.loading import load_or_count
 from solver.cli.display import output
 from solver.cli.exits import Exit
 from solver.cli.options import Abstraction, AsJson, GameName, PrecisionName, SizeLimit
@@ -80,13 +81,15 @@ def solve(
     with processes_of(comm) as processes:
         with processes.sharing_errors():
             limit = None if memory_limit is None else parse_bytes(memory_limit)
-            game = abstractions.load(name, abstraction, size_limit=size_limit, memory_limit=limit)
+            game = load_or_count(name, abstraction, size_limit=size_limit, memory_limit=limit)
             if processes.leads:
                 _check_files(out, checkpoint, resume, name, abstraction)
             from solver.cli.display.progress import progress_display
+            from solver.driver.counted import built_to_solve
             from solver.driver.watch import deferred_interrupt
             from solver.methods import named_method
 
+            game = built_to_solve(game, limit, processes.size)
             settings = _settings(assignments or [])
             chosen = named_method(method, settings) if settings else method
         with _banners_to_stderr(), progress_display(game, max_iterations, time_limit) as progress:

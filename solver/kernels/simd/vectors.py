@@ -175,16 +175,44 @@ def dithered(_: Any, target: Any, value: Any, noise: Any) -> Any:
 
 @intrinsic
 def bounded(_: Any, target: Any, value: Any) -> Any:
-    """`value` within the range of what a view stores, and without what would decay to a slow subnormal."""
+    """`value` within the range of what a view stores."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
-        if target.stored == types.uint16:
-            most, least = value.layout(LARGEST_HALF), value.layout(-LARGEST_HALF)
-            return _smaller(builder, _larger(builder, values[1], least), most)
-        speck = value.layout(2.0**-90 if value.number == types.float32 else 2.0**-900)
-        return builder.fsub(builder.fadd(values[1], speck), speck)
+        if target.stored != types.uint16:
+            return values[1]
+        most, least = value.layout(LARGEST_HALF), value.layout(-LARGEST_HALF)
+        return _smaller(builder, _larger(builder, values[1], least), most)
 
     return value(target, value), generate
+
+
+@intrinsic
+def tiny(_: Any, source: Any) -> Any:
+    """A vector of the kind that a view reads, of a number too small to matter but safe to divide by."""
+    vector = source.vector
+    return vector(source), lambda *_: vector.layout(1e-30 if vector.number == types.float32 else 1e-290)
+
+
+@intrinsic
+def flush_subnormals(_: Any, flush: Any) -> Any:
+    """Sets whether this thread treats subnormal numbers as zero, and returns whether it did.
+
+    On x86 they can cost a hundred cycles each. Elsewhere this does nothing.
+    """
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+        if platform.machine().lower() not in ("x86_64", "amd64"):
+            return cgutils.false_bit
+        word, flags = cgutils.alloca_once(builder, cgutils.int32_t), cgutils.int32_t(0x8040)  # FTZ and DAZ
+        address = builder.bitcast(word, cgutils.voidptr_t)
+        call(builder, "llvm.x86.sse.stmxcsr", ir.VoidType(), address)
+        before = builder.load(word)
+        without = builder.and_(before, builder.not_(flags))
+        builder.store(builder.select(values[0], builder.or_(before, flags), without), word)
+        call(builder, "llvm.x86.sse.ldmxcsr", ir.VoidType(), address)
+        return builder.icmp_unsigned("!=", before, without)
+
+    return types.boolean(types.boolean), generate
 
 
 @intrinsic

@@ -13,7 +13,7 @@ from numpy import uintp as unsigned  # an index that needs no check for being ne
 from abstractions.support.arrays import Floats, Records
 from solver.kernels.jit import inline, kernel, routine
 from solver.kernels.simd.transposes import add_transposed, evenly, listed, transpose
-from solver.kernels.simd.vectors import LENGTH, view
+from solver.kernels.simd.vectors import LENGTH, flush_subnormals, view
 from solver.kernels.walk.decisions import ascend, descend
 from solver.kernels.walk.leaves import settle
 from solver.kernels.walk.tables import COLLECT, DESCEND, Numbers, Ports, Rule, Tables, Weights
@@ -145,7 +145,7 @@ def walk(
     seen: tuple[Numbers, Numbers],
 ) -> None:
     """Takes the steps `first:stop` of a pass. It computes in the number type of the `ports`."""
-    work = scratch.view(ports.sums.dtype)
+    work, flushed = scratch.view(ports.sums.dtype), flush_subnormals(True)
     for at in range(first, stop):
         step = steps[at]
         if step.kind == COLLECT:
@@ -156,3 +156,4 @@ def walk(
             _clear(ports.sums, step.sum, step.sum + parent.classes[rule.player] * parent.port_pitch)
         for number in range(step.first, step.stop):
             _visit(number, step, work, tables, weights, ports, rule, seen)
+    flush_subnormals(flushed)

@@ -12,37 +12,41 @@ from solver.kernels.simd.vectors import (
     filled,
     maximum,
     prefetch,
+    tiny,
     view,
     where,
 )
 from solver.kernels.walk.tables import BEST, NOWHERE, PREDICT, UPDATE, Numbers, Rule, Side, Weights
 
-TINY = 1e-290  # weights that sum to less count as none. In singles it is zero
 NOISE_STEP = 633  # odd, so that the noise of neighbouring vectors differs
 AHEAD = 2048
 
 
 @inline
-def _mixer(weight: View, actions: int, i: int) -> tuple[Vector, Vector]:
-    """(floor, mass) such that action a has probability `maximum(weight[a, i], floor) / mass`.
+def _mass(weight: View, actions: int, i: int) -> Vector:
+    """The sum that makes `_matched` weights into probabilities.
 
-    That is regret matching: in proportion to the positive weights, or even where there are none. Dividing,
-    where a product would do, makes a pure strategy exactly pure, so that ties between actions stay ties.
+    Dividing by it, where a product would do, makes a pure strategy exactly pure, so that ties stay ties.
     """
-    mass = maximum(weight[0, i], 0.0)
+    mass = _matched(weight, 0, i)
     for a in range(1, actions):
-        mass += maximum(weight[a, i], 0.0)
-    usable = mass > TINY
-    return where(usable, filled(weight, 0.0), 1.0), where(usable, mass, actions)
+        mass += _matched(weight, a, i)
+    return mass
+
+
+@inline
+def _matched(weight: View, a: int, i: int) -> Vector:
+    """Regret matching mixes in proportion to the positive weights. A tiny floor makes it even without any."""
+    return maximum(weight[a, i], tiny(weight))
 
 
 @inline
 def _mean(value: View, weight: View, actions: int, i: int) -> Vector:
     """The expected value of a decision, when it mixes by `weight`."""
-    floor, mass = _mixer(weight, actions, i)
-    total = maximum(weight[0, i], floor) / mass * value[0, i]
+    mass = _mass(weight, actions, i)
+    total = _matched(weight, 0, i) / mass * value[0, i]
     for a in range(1, actions):
-        total += maximum(weight[a, i], floor) / mass * value[a, i]
+        total += _matched(weight, a, i) / mass * value[a, i]
     return total
 
 
@@ -57,12 +61,12 @@ def _split_reach(reach: View, above: View, weight: View, average: View, shape: A
     """The usual decision of `descend`: it has no lock and no tremble, and the reach goes into the average."""
     actions, length = shape
     for i in range(0, length, LENGTH):
-        floor, mass = _mixer(weight, actions, i)
+        mass = _mass(weight, actions, i)
         arriving = above[0, i]
         for a in range(actions):
             prefetch(weight, AHEAD + i * actions + a * LENGTH)
             prefetch(average, AHEAD + i * actions + a * LENGTH)
-            reach[a, i] = amount = maximum(weight[a, i], floor) / mass * arriving
+            reach[a, i] = amount = _matched(weight, a, i) / mass * arriving
             _add_to_average(average, a, i, amount, rule)
 
 
@@ -94,10 +98,10 @@ def descend(
         else:
             lock = _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips)
             for i in range(0, length, LENGTH):
-                floor, mass = _mixer(weight, decision.actions, i)
+                mass = _mass(weight, decision.actions, i)
                 for a in range(decision.actions):
                     prefetch(weight, AHEAD + i * decision.actions + a * LENGTH)
-                    probability = maximum(weight[a, i], floor) / mass
+                    probability = _matched(weight, a, i) / mass
                     if decision.lock != NOWHERE:
                         probability = where(lock[a, i] > -1.0, lock[a, i], probability)
                     reach[a, i] = amount = above[0, i] * maximum(probability, rule.tremble)
