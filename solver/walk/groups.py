@@ -34,6 +34,7 @@ class Group(NamedTuple):
     ways: int
     lines: int
     strips: tuple[int, ...]
+    stored: tuple[int, ...]
     decisions: tuple[Records, ...]
     showdowns: int
     leaf_strips: Ints
@@ -68,9 +69,13 @@ class _Player:
         self._lock = np.where(self._locked, starts(self._actions * self._locked)[:-1], NOWHERE)
         self.locked = self.stored[np.repeat(self._locked, self._actions) > 0]
 
+    def first_stored(self, roots: range) -> int:
+        """How many slots with weights come before those of some roots."""
+        return int(np.searchsorted(self.roots[self.stored], roots.start))
+
     def rows(self, slots: Ints, roots: range) -> Ints:
         """Each slot's row in a group, where the roots come first. A wait has the row of its root."""
-        before = np.searchsorted(self.roots[self.stored], roots.start)
+        before = self.first_stored(roots)
         at = np.searchsorted(self.stored, slots)
         return np.where(
             np.isin(slots, self.stored), len(roots) + at - before, self.roots[slots] - roots.start
@@ -157,6 +162,7 @@ class RoundPlan:
             ways=entries.size,
             lines=count,
             strips=tuple(int(numbers.max()) + 1 for _, numbers in rows),
+            stored=tuple(each.first_stored(roots) * betting.lines + lines.start for each in players),
             decisions=tuple(each.decisions(roots, lines, betting.lines) for each in players),
             showdowns=int(self._showdown[leaves].sum()) * count,
             leaf_strips=np.pad([strips(p, self._leaves[p, leaves]).ravel() for p in (0, 1)], padding),

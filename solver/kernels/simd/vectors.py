@@ -216,11 +216,11 @@ def flush_subnormals(_: Any, flush: Any) -> Any:
 
 
 @intrinsic
-def prefetch(_: Any, source: Any, offset: Any) -> Any:
-    """Starts to fetch `source[0, offset]` into the second cache. It need not exist."""
+def prefetch(_: Any, source: Any, row: Any) -> Any:
+    """Starts to fetch `source[row]` into the second cache. It need not exist."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
-        address = builder.gep(context.make_helper(builder, source, values[0]).data, [values[1]])
+        address = _pointer(context, builder, signature, values)
         hints = map(cgutils.int32_t, (0, 2, 1))  # for reading, into the second cache, as data
         call(builder, "llvm.prefetch.p0", ir.VoidType(), builder.bitcast(address, cgutils.voidptr_t), *hints)
         return context.get_dummy_value()

@@ -122,7 +122,7 @@ def _visit(
             continue
         _clear(values, 0, value_size)
         _return(values, ports.values, board, exits, player)
-        settle(values, reach, scratch, number, group, tables, rule)
+        settle(values, reach, scratch, number, group, tables, weights, rule)
         ascend(values, board, group, tables.mine, weights, rule)
         if len(seen_values):
             _copy(seen_reach, reach, reach_size)

@@ -11,7 +11,6 @@ from solver.kernels.simd.vectors import (
     dithered,
     filled,
     maximum,
-    prefetch,
     tiny,
     view,
     where,
@@ -19,7 +18,6 @@ from solver.kernels.simd.vectors import (
 from solver.kernels.walk.tables import BEST, NOWHERE, PREDICT, UPDATE, Numbers, Rule, Side, Weights
 
 NOISE_STEP = 633  # odd, so that the noise of neighbouring vectors differs
-AHEAD = 2048
 
 
 @inline
@@ -64,8 +62,6 @@ def _split_reach(reach: View, above: View, weight: View, average: View, shape: A
         mass = _mass(weight, actions, i)
         arriving = above[0, i]
         for a in range(actions):
-            prefetch(weight, AHEAD + i * actions + a * LENGTH)
-            prefetch(average, AHEAD + i * actions + a * LENGTH)
             reach[a, i] = amount = _matched(weight, a, i) / mass * arriving
             _add_to_average(average, a, i, amount, rule)
 
@@ -100,13 +96,11 @@ def descend(
             for i in range(0, length, LENGTH):
                 mass = _mass(weight, decision.actions, i)
                 for a in range(decision.actions):
-                    prefetch(weight, AHEAD + i * decision.actions + a * LENGTH)
                     probability = _matched(weight, a, i) / mass
                     if decision.lock != NOWHERE:
                         probability = where(lock[a, i] > -1.0, lock[a, i], probability)
                     reach[a, i] = amount = above[0, i] * maximum(probability, rule.tremble)
                     if averages:
-                        prefetch(average, AHEAD + i * decision.actions + a * LENGTH)
                         _add_to_average(average, a, i, amount, rule)
 
 
@@ -118,7 +112,6 @@ def _update(value: View, above: View, weight: View, regret: View, shape: Any, ru
     for i in range(0, length, LENGTH):
         mean = _mean(value, weight, actions, i)
         for a in range(actions):
-            prefetch(regret, i * actions + a * LENGTH - AHEAD)
             total = regret[a, i] + (value[a, i] - mean)
             regret[a, i] = bounded(regret, total * where(total > 0.0, keep_positive, keep_negative))
         above[0, i] += mean

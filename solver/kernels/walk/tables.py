@@ -30,7 +30,7 @@ BOARD = table(
 GROUP = table(
     *("way", "ways", "lines", "all_lines"),  # a decision covers `lines` of the round's `all_lines`
     *("first_leaf", "first_fold", "stop_leaf", "first_exit", "stop_exit"),
-    pairs=("first_decision", "stop_decision", "strips"),
+    pairs=("first_decision", "stop_decision", "strips", "stored"),  # the last is where its weights begin
 )
 
 # Parents first. `parent` and `first` are strips of the group, `stored` of the weights, `lock` of the locks.
