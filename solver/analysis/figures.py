@@ -1,26 +1,21 @@
 """Reach, equities and EVs of a poker strategy by class of hands, worked out for one board at a time."""
 
-import copy
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from abstractions.poker.chance.classes import IMPOSSIBLE, representatives
-from abstractions.poker.game import PokerGame
-from abstractions.poker.locking import Locking
 from abstractions.support.arrays import Floats, Ints, starts
 from abstractions.treeplex import ENTRY
 from solver.analysis.decisions import Decisions
 from solver.analysis.equities import against_ranges
-from solver.evaluation.bounds import evaluate
 from solver.evaluation.certificate import Certificate, walk_certificate
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.parallel.threads import ThreadPool
 from solver.settings import Settings
 from solver.strategy.strategy import PackedStrategy, PokerStrategy
-from solver.walk.engine import Engine, Inspection, Pair
+from solver.walk.engine import Engine, Inspection
 from solver.walk.layout import Layout
 from solver.walk.memory import engine_bytes
 
@@ -55,15 +50,13 @@ class Figures:
         self._strategy, self.game = strategy, strategy.game()
         threads = Settings(threads=threads).thread_count
         _require_room(strategy, Layout(self.game), threads)
-        self._engine = Engine(_without_locks(self.game), ThreadPool(threads))
-        self._weights = _obeying_locks(self.game, self._engine.layout, strategy.packed(self._engine.layout))
+        self._engine = Engine(self.game, ThreadPool(threads))
+        self._weights = strategy.packed(self._engine.layout)
         self._inspections: dict[int, Inspection] = {}
         self._latest: dict[int, tuple[int, tuple[Floats, Floats]]] = {}  # by player, a board and its arrays
         self._class_maps: dict[tuple[int, int], tuple[Ints, Ints]] = {}
 
     def certificate(self) -> Certificate:
-        if self.game.locked:
-            return evaluate(self._strategy, threads=self._engine.pool.threads)
         return walk_certificate(self._engine, self._weights)
 
     def columns(self, player: int, stage: int, board: int) -> Ints:
@@ -129,33 +122,8 @@ class Figures:
 
 
 def _require_room(strategy: PokerStrategy, layout: Layout, threads: int) -> None:
-    copies = layout.game.locked + (not isinstance(strategy, PackedStrategy))  # of the weights, in doubles
+    copies = not isinstance(strategy, PackedStrategy)  # of the weights, in doubles
     needed = (
         INTERPRETER_BYTES + strategy.nbytes + engine_bytes(layout, threads) + 8 * copies * sum(layout.sizes)
     )
     require_memory(f"Analysing a strategy of {strategy.name}", needed, None, "Use a larger machine.")
-
-
-def _without_locks(game: PokerGame) -> PokerGame:
-    """The same boards and classes with no locks. At a lock, the engine would give all actions one value."""
-    if not game.locked:
-        return game
-    free = copy.copy(game)
-    free.locking = Locking(replace(game.rules, locks=()))
-    return free
-
-
-def _obeying_locks(game: PokerGame, layout: Layout, weights: Pair) -> Pair:
-    """The weights, or if the game has locks, a copy in doubles with the locked probabilities written in."""
-    if not game.locked:
-        return weights
-    copies = layout.zeros(np.float64)
-    for player in (0, 1):
-        copies[player][:] = weights[player]
-        for board, (_, deal) in enumerate(game.boards(), 1):
-            if game.locking.of(player, deal.stage):
-                block, stored = layout.block(copies[player], player, board), layout.slots[deal.stage][player]
-                for where, held, mix in game.locking.on_deal(player, deal):
-                    first = np.searchsorted(stored, where.decision.first)
-                    block[first : first + len(mix), where.line, held] = mix[:, None]
-    return copies

@@ -15,7 +15,7 @@ from solver.kernels.simd.vectors import (
     view,
     where,
 )
-from solver.kernels.walk.tables import BEST, NOWHERE, PREDICT, UPDATE, Numbers, Rule, Side, Weights
+from solver.kernels.walk.tables import BEST, FOLLOW, NOWHERE, PREDICT, UPDATE, Numbers, Rule, Side, Weights
 
 NOISE_STEP = 633  # odd, so that the noise of neighbouring vectors differs
 
@@ -139,6 +139,16 @@ def _choose(value: View, above: View, shape: Any) -> None:
 
 
 @inline
+def _follow(value: View, above: View, weight: View, lock: View, locked: bool, shape: Any) -> None:
+    actions, length = shape
+    for i in range(0, length, LENGTH):
+        mean = _mean(value, weight, actions, i)
+        if locked:
+            mean = where(lock[0, i] > -1.0, _mean(value, lock, actions, i), mean)
+        above[0, i] += mean
+
+
+@inline
 def _level(value: View, lock: View, shape: Any) -> None:
     """Gives all actions of a locked class the value of its mix. Then any choice among them is as good."""
     actions, length = shape
@@ -161,12 +171,9 @@ def ascend(strips: Numbers, board: Any, group: Any, side: Side, weights: Weights
         weight = _stored(weights.mine, start, decision.stored, group, width, strips)
         regret = _stored(weights.regrets, start, decision.stored, group, width, strips)
         shape = decision.actions, length
-        if decision.lock != NOWHERE:
-            _level(
-                value,
-                _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips),
-                shape,
-            )
+        lock = _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips)
+        if decision.lock != NOWHERE and rule.mode != FOLLOW:
+            _level(value, lock, shape)
         if rule.mode == UPDATE and decision.actions == 2:
             _update(value, above, weight, regret, (2, length), rule)
         elif rule.mode == UPDATE and decision.actions == 3:
@@ -178,5 +185,4 @@ def ascend(strips: Numbers, board: Any, group: Any, side: Side, weights: Weights
         elif rule.mode == BEST:
             _choose(value, above, shape)
         else:
-            for i in range(0, length, LENGTH):
-                above[0, i] += _mean(value, weight, decision.actions, i)
+            _follow(value, above, weight, lock, decision.lock != NOWHERE, shape)
