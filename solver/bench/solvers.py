@@ -7,8 +7,7 @@ from solver.bench.peers.base import Peer
 from solver.bench.runs import RunSpec
 from solver.methods import METHODS, named_method
 from solver.methods.base import Method
-
-PRECISIONS = ("auto", "double", "single", "compact")
+from solver.settings import Settings
 
 
 def named_solver(run: RunSpec) -> Method | Peer:
@@ -17,8 +16,7 @@ def named_solver(run: RunSpec) -> Method | Peer:
         return PEERS[run.name](run.method.partition(":")[2])
     if run.name not in METHODS:
         raise unknown("method", run.name, [*METHODS, *PEERS])
-    if run.precision not in (None, *PRECISIONS):
-        raise unknown("precision", run.precision or "", PRECISIONS)
+    Settings(precision="auto" if run.precision is None else run.precision)  # refuses an unknown one
     pairs = [option.partition("=") for option in run.options.split(":") if option]
     if not all(value for _, _, value in pairs):
         raise InputError(f"Write each setting of {run.method!r} as name=value, with colons between them.")

@@ -77,3 +77,12 @@ def check_not_input(out: str, *inputs: str | None) -> None:
         with suppress(OSError):  # one of the two does not exist
             if name is not None and Path(out).samefile(name):
                 raise InputError(f"--out {out} would overwrite the input {name}. Choose another name.")
+
+
+def method_settings(assignments: list[str]) -> dict[str, str]:
+    """The names and values that --set gives."""
+    pairs = [part.partition("=") for assignment in assignments for part in assignment.split(",")]
+    for name, equals, _ in pairs:
+        if not equals:
+            raise InputError(f"--set needs NAME=VALUE, as in --set gamma=2, not {name!r}.")
+    return {name: value for name, _, value in pairs}

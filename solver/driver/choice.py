@@ -79,9 +79,14 @@ def choose(game: Game, method: str | Method, settings: Settings, processes: Proc
         if split:
             require_splittable(game, chosen)
     local = processes.machine_total(1)
+    asked = settings.gap is not None
+    if chosen is None and game.is_flop:  # whichever method is chosen, the default target is a wide one
+        settings = replace(settings, gap=settings.gap or game.first_order_gap)
     if chosen is None:  # the interior point only if every process has the memory and the time for it
         exact, reason = min(processes.gather_all(_auto(game, settings, processes)), key=lambda vote: vote[0])
         chosen = InteriorPoint() if exact else DiscountedCfr()
+    if isinstance(method, str):
+        chosen = chosen.tuned_for(game)
     with processes.sharing_errors():
         require_precision(game, chosen, settings.precision)
     precision, why = _precision(game, chosen, settings, processes)
@@ -92,7 +97,7 @@ def choose(game: Game, method: str | Method, settings: Settings, processes: Proc
         with processes.sharing_errors():
             require_memory(job, memory, settings.memory_limit, cure, local)
     layout = describe_split(game, processes, settings.thread_count) if split else ""
-    target, asked = _target(game, chosen, settings), settings.gap is not None
+    target = _target(game, chosen, settings)
     return Choice(chosen, target, memory, reason, asked, layout, precision=precision, precision_reason=why)
 
 
@@ -137,8 +142,6 @@ def _auto(game: Game, settings: Settings, processes: Processes) -> tuple[bool, s
         return False, f"ipm {ipm.unsupported_reason(game)}"
     if settings.precision not in (AUTO, DOUBLE.name):
         return False, f"ipm has no precision {settings.precision}"
-    if game.is_flop:  # where even a few hands have 2,352 rivers, and the default target is a wide one
-        settings = replace(settings, gap=settings.gap or game.first_order_gap)
     if processes.size > 1 and not ipm.supports_mpi(game):
         return False, "ipm cannot split this game over MPI processes"
     local, needed = local_game(game, ipm, processes), _machine_peak(game, ipm, settings, processes)

@@ -64,8 +64,9 @@ def solve(
     `precision` is how a regret method stores its state in poker: `double`, `single` or `compact`. The
     certificate is always in doubles.
 
-    A limit, a stall or Ctrl-C ends the solve early. The result then holds the best strategies so far, and its
-    `status` says why. Bad arguments, and a solve that would not fit in memory, raise `InputError`.
+    A limit, a stall or Ctrl-C ends the solve early. The result then holds the best strategies so far, or on a
+    large flop the latest, and its `status` says why.
+    Bad arguments, and a solve that would not fit in memory, raise `InputError`.
 
     The file `checkpoint` is written every `checkpoint_every` seconds, at any stop and on SIGTERM, and
     `resume` goes on from such a file. The processes of `comm`, an mpi4py communicator, share one solve. Each

@@ -13,7 +13,8 @@ from solver.strategy.strategy import Strategy, label
 # The only games that a file may make us load by naming them. It must not make us open a path, as some of
 # OpenSpiel's games would for a parameter.
 _LOADABLE = re.compile(
-    r"kuhn|leduc|push-fold(:[\w=,/. +-]*)?|openspiel:(?!.*(file|path|root|dir))[\w(),;= -]+(\.\d[\w(),;= -]*)*",
+    r"kuhn|leduc|push-fold(:[\w=,/. +-]*)?"
+    r"|openspiel:(?!.*(file|path|root|dir))[\w(),;= -]+(\.\d[\w(),;= -]*)*",
     re.I,
 )
 

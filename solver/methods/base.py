@@ -89,6 +89,10 @@ class Method(ABC):
     def start(self, problem: Problem, settings: Settings) -> State:
         """The state before the first step. `settings.gap` is the target, also where it is the default."""
 
+    def tuned_for(self, game: Game) -> "Method":
+        """The settings to use on `game`, when the method is asked for by its name alone."""
+        return self
+
     def prepare(self) -> None:  # noqa: B027
         """Runs before the clock starts, for slow imports."""
 

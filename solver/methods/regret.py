@@ -7,7 +7,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -23,6 +23,7 @@ from solver.walk.certifier import WalkCertifier
 from solver.walk.engine import Engine
 from solver.walk.precision import DOUBLE, PRECISIONS, Precision
 
+WIDE_RANGE = 50  # classes of hands on a board
 AVERAGE_SIZE = 2.0**15  # what stands for a reach of 1 in the average: near the top of the 16-bit floats
 NOISE_STEP = 5063  # the golden section of 2¹³, so that roundings of the average even out in a few iterations
 
@@ -87,6 +88,11 @@ class DiscountedCfr(_Variant):
         super().__post_init__()
         require_within(self, "alpha", -20, 20)
         require_within(self, "beta", -20, 20)
+
+    def tuned_for(self, game: Game) -> Method:
+        """With real ranges these take up to a third fewer iterations than the paper's. See docs/engine.md."""
+        wide = isinstance(game, PokerGame) and game.dead_money and game.most_classes >= WIDE_RANGE
+        return replace(self, alpha=1.3, beta=0.2, gamma=5.0) if wide else self
 
     def discounts(self, iteration: int) -> tuple[float, float]:
         return 1 / (1 + iteration**-self.alpha), 1 / (1 + iteration**-self.beta)

@@ -86,9 +86,9 @@ class TreeNewton:
     def solve(self, vectors: Plans) -> None:
         problem = self._problem
         job = self._solving, (self._system, self._payoff, problem.trees, vectors)
-        problem.pool.up(substitute.sweep_up, job, join=problem.join)
+        problem.pool.up(substitute.solve_up, job, join=problem.join)
         vectors[0][0] = vectors[1][0] = 0.0
-        problem.pool.down(substitute.sweep_down, job)
+        problem.pool.down(substitute.solve_down, job)
 
 
 def sequence_nanoseconds(classes: float) -> float:

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from abstractions import InputError
-from abstractions.poker.game import PokerGame
+from abstractions import Game, InputError
 from solver.walk.engine import Engine, Pair
 
 MOST_COPIED = 20_000_000  # sequences of a flop, beyond which a copy of the best strategies is too dear
 
 
-def keeps_best(game: PokerGame) -> bool:
+def keeps_best(game: Game) -> bool:
     """Whether a solve keeps a copy of its best strategies so far. Otherwise its result is its latest."""
     return not game.is_flop or sum(game.whole.sequences) <= MOST_COPIED
 

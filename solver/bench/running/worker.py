@@ -135,7 +135,8 @@ def _prepare(solver: Method | Peer, game: Game, run: RunSpec) -> Attempt:
 
     def attempt(run: RunSpec, progress: Progress) -> Measurement:
         options = run.limits | _precision(run)
-        result = solve(game, solver, **options, progress=lambda news: progress(news.history))
+        method = solver if run.options else run.name  # a name alone gets the settings that suit the game
+        result = solve(game, method, **options, progress=lambda news: progress(news.history))
         return Measurement(
             run,
             result.status,

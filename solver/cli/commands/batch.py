@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from solver.cli.commands.solve import _banners_to_stderr, _settings
 from solver.cli.display import output
 from solver.cli.exits import Exit
-from solver.cli.options import Abstraction, AsJson, PrecisionName, SizeLimit
+from solver.cli.options import Abstraction, AsJson, PrecisionName, SizeLimit, method_settings
 from solver.parallel.launcher import world
 from solver.parallel.machine import parse_bytes
 
@@ -56,7 +55,7 @@ def batch(
 
     with processes_of(world()) as processes:
         with processes.sharing_errors():
-            settings = _settings(assignments or [])
+            settings = method_settings(assignments or [])
             options = Options(
                 named_method(method, settings) if settings else method,
                 precision=precision,
@@ -71,7 +70,7 @@ def batch(
             )
         with (
             open_batch(name, boards, out, options, keep_strategies, processes) as opened,
-            _banners_to_stderr(),
+            output.banners_to_stderr(),
             batch_display(opened) as watcher,
         ):
             ending = opened.run(watcher)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 import abstractions
+from abstractions.game import require_zero_sum
 from abstractions.support.files import check_writable
 from solver.cli.display import output
 from solver.cli.options import Abstraction, GameName, SizeLimit, check_not_input
@@ -25,6 +26,7 @@ def matrices(
     check_writable(out)
     check_not_input(out, name)
     chosen, game = matrix_format(out), abstractions.load(name, abstraction, size_limit=size_limit)
+    require_zero_sum(game)
     job = f"Writing the matrices of {game.name}"
     require_memory(job, INTERPRETER_BYTES + memory_bytes(game), None, SMALLER)
     size, free = chosen.file_bytes(game), shutil.disk_usage(Path(out).resolve().parent).free

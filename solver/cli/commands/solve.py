@@ -2,8 +2,6 @@
 
 import itertools
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -15,7 +13,7 @@ import solver
 from abstractions.loading import load_or_count
 from solver.cli.display import output
 from solver.cli.exits import Exit
-from solver.cli.options import Abstraction, AsJson, GameName, PrecisionName, SizeLimit
+from solver.cli.options import Abstraction, AsJson, GameName, PrecisionName, SizeLimit, method_settings
 from solver.parallel.launcher import world
 from solver.parallel.machine import parse_bytes
 from solver.strategy.saddle_file import check_destination
@@ -90,9 +88,9 @@ def solve(
             from solver.methods import named_method
 
             game = built_to_solve(game, limit, processes.size)
-            settings = _settings(assignments or [])
+            settings = method_settings(assignments or [])
             chosen = named_method(method, settings) if settings else method
-        with _banners_to_stderr(), progress_display(game, max_iterations, time_limit) as progress:
+        with output.banners_to_stderr(), progress_display(game, max_iterations, time_limit) as progress:
             result = solver.solve(
                 game,
                 chosen,
@@ -137,35 +135,16 @@ def _check_files(out: str | None, checkpoint: str | None, resume: str | None, *i
             raise abstractions.InputError(f"{flag} {written} would overwrite {other}. Choose another name.")
 
 
-def _settings(assignments: list[str]) -> dict[str, str]:
-    pairs = [part.partition("=") for assignment in assignments for part in assignment.split(",")]
-    for name, equals, _ in pairs:
-        if not equals:
-            raise abstractions.InputError(f"--set needs NAME=VALUE, as in --set gamma=2, not {name!r}.")
-    return {name: value for name, _, value in pairs}
-
-
-@contextmanager
-def _banners_to_stderr() -> Iterator[None]:
-    """Keeps standard output for the result. Some LP solvers write to it from C, whatever their options."""
-    standard = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        yield
-    finally:
-        os.dup2(standard, 1)
-        os.close(standard)
-
-
 def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
     from solver.cli.display.general import pure_facts, pure_figures
     from solver.formats.kinds import units_of
+    from solver.walk.certifier import keeps_best
 
     if result.status != "converged":
         gap = "a gap" if result.abstract_gap is None else "an abstract gap"
         output.say(
             f"{ENDINGS[result.status]} at {gap} of {result.history[-1].gap:.3g}, with a target of "
-            f"{result.target:g}. The result is the best strategy so far."
+            f"{result.target:g}. The result is the {'best' if keeps_best(game) else 'latest'} strategy so far."
         )
     if as_json:
         output.show_json(result.summary() | pure_figures(game))

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from rich import box
@@ -67,3 +68,15 @@ def brief(label: str) -> str:
 
 def table(title: str) -> Table:
     return Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
+
+
+@contextmanager
+def banners_to_stderr() -> Iterator[None]:
+    """Keeps standard output for the result. Some LP solvers write to it from C, whatever their options."""
+    standard = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        os.dup2(standard, 1)
+        os.close(standard)

@@ -183,7 +183,7 @@ def _pair_down(
 
 
 @kernel
-def sweep_up(
+def solve_up(
     first: int, stop: int, scratch: Floats, system: Riccati, payoff: BlockPayoff, trees: Any, vectors: Any
 ) -> None:
     """Forward substitution on boards `first:stop`. `vectors` holds each player's right-hand side."""
@@ -210,7 +210,7 @@ def sweep_up(
 
 
 @kernel
-def sweep_down(
+def solve_down(
     first: int, stop: int, scratch: Floats, system: Riccati, payoff: BlockPayoff, trees: Any, vectors: Any
 ) -> None:
     """Back substitution, which leaves each player's Newton step in `vectors`. Entry 0 of both must be 0."""

@@ -37,7 +37,7 @@ def _fetch(upcoming: Any, row: int) -> None:
 
 @inline
 def _upcoming(weights: Weights, board: Any, group: Any, player: int, batch: int, like: Numbers) -> Any:
-    """Views with a row for each class: of the player's regrets in this group, and the opponent's in the next."""
+    """Views with a row for each class: of the player's weights in this group, the opponent's in the next."""
     other, classes = 1 - player, board.classes[player]
     rows = classes * ((group.stop_leaf - group.first_leaf + BATCH - 1) // BATCH)
     mine, theirs = (
