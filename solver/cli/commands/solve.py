@@ -142,9 +142,10 @@ def _report(game: abstractions.Game, result: "Result", as_json: bool) -> None:
 
     if result.status != "converged":
         gap = "a gap" if result.abstract_gap is None else "an abstract gap"
+        kept = "best" if keeps_best(game) else "latest"
         output.say(
             f"{ENDINGS[result.status]} at {gap} of {result.history[-1].gap:.3g}, with a target of "
-            f"{result.target:g}. The result is the {'best' if keeps_best(game) else 'latest'} strategy so far."
+            f"{result.target:g}. The result is the {kept} strategy so far."
         )
     if as_json:
         output.show_json(result.summary() | pure_figures(game))

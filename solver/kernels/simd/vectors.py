@@ -23,6 +23,7 @@ Vector = Any  # these two are for annotations
 View = Any
 
 LENGTH = 8  # of a vector over hands, and the side of the squares that `transpose` moves
+TINY, TINY_SINGLE = 1e-290, 1e-30
 LARGEST_HALF = 65504.0
 _CONVERTS_HALVES = "+f16c" in FEATURES or platform.machine().lower() in ("arm64", "aarch64")
 _NUMBERS = {types.float32: ir.FloatType(), types.float64: ir.DoubleType(), types.boolean: ir.IntType(1)}
@@ -190,7 +191,7 @@ def bounded(_: Any, target: Any, value: Any) -> Any:
 def tiny(_: Any, source: Any) -> Any:
     """A vector of the kind that a view reads, of a number too small to matter but safe to divide by."""
     vector = source.vector
-    return vector(source), lambda *_: vector.layout(1e-30 if vector.number == types.float32 else 1e-290)
+    return vector(source), lambda *_: vector.layout(TINY_SINGLE if vector.number == types.float32 else TINY)
 
 
 @intrinsic

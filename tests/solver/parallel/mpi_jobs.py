@@ -28,19 +28,25 @@ GAMES = {
     "leduc": lambda: load("leduc"),
     "island": cache(lambda: load("rhode-island:ranks=3,cap=1")),
     "turn": cache(lambda: Game(TURN)),
+    "flop": cache(lambda: Game(Spot("Jh8h3h", 20, 10, ["22,Th9h", "AA"], ["all-in"], []))),
 }
 CASES = [
     *(("leduc", method, 8) for method in ("ipm", "egt", TEXTBOOK, "dcfr", "cfr+", "pcfr+")),
     *((game, method, 5) for game in ("island", "turn") for method in ("ipm", "egt", "dcfr")),
+    ("flop", "dcfr", 5),
 ]
 WORLD = world()
+
+
+def precision_of(name):
+    return {"precision": "compact"} if name == "flop" else {}
 
 
 def solves(folder):
     """Each case straight, and from a checkpoint of these ranks and of a lone process."""
     for number, (name, method, iterations) in enumerate(CASES):
         game, own = GAMES[name](), folder / f"{number}.split"
-        options = {"gap": 1e-10, "max_iterations": iterations, "comm": WORLD}
+        options = {"gap": 1e-10, "max_iterations": iterations, "comm": WORLD, **precision_of(name)}
         straight = solver.solve(game, method, **options)
         solver.solve(game, method, **options | {"max_iterations": 3}, checkpoint=own)
         resumed = [solver.solve(game, resume=path, **options) for path in (own, folder / f"{number}.lone")]
@@ -55,7 +61,7 @@ def trunks(folder):
 
     def spy(run, state, stop):
         pairs = [each for each in state.saved().values() if isinstance(each, tuple | list) and each[0].ndim]
-        lengths = [trunk.sequences for trunk in run._problem._trunks]
+        lengths = run.certifier.distribution._trunks
         data = b"".join(pair[p][: lengths[p]].tobytes() for pair in pairs for p in (0, 1))
         digests.append(hashlib.sha256(data).hexdigest())
 

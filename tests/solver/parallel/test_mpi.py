@@ -14,7 +14,7 @@ import solver
 from abstractions import load
 from solver.parallel.launcher import launch
 from tests.known import assert_brackets
-from tests.solver.parallel.mpi_jobs import CASES, GAMES
+from tests.solver.parallel.mpi_jobs import CASES, GAMES, precision_of
 
 ROOT = Path(__file__).parents[3]
 MPIEXEC = shutil.which("mpiexec", path=f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
@@ -42,7 +42,13 @@ def job(tmp_path_factory):
     """Four ranks, which is more than Leduc has subgames. They resume from a lone process's checkpoints."""
     folder = tmp_path_factory.mktemp("ranks")
     for number, (name, method, _) in enumerate(CASES):
-        solver.solve(GAMES[name](), method, max_iterations=3, checkpoint=folder / f"{number}.lone")
+        solver.solve(
+            GAMES[name](),
+            method,
+            max_iterations=3,
+            checkpoint=folder / f"{number}.lone",
+            **precision_of(name),
+        )
     code, _, err = finish(start(4, "tests.solver.parallel.mpi_jobs", "everything", folder))
     assert code == 0, err
     assert err.count("No checkpoint at iteration 3") == 1
@@ -59,7 +65,7 @@ def test_all_ranks_have_the_same_trunk_figures_refusals_and_stops(job):
 def test_ranks_follow_a_lone_process_and_share_its_checkpoints(job, number):
     (folder, findings), (name, method, iterations) = job, CASES[number]
     straight, resumed, from_lone = findings[0]["solves"][number]
-    game, options = GAMES[name](), {"gap": 1e-10, "max_iterations": iterations}
+    game, options = GAMES[name](), {"gap": 1e-10, "max_iterations": iterations, **precision_of(name)}
     assert resumed == straight
     assert straight == close(solver.evaluate(solver.load_strategy(folder / f"{number}.saddle")).figures())
     # Regret matching jumps where a regret is zero, so there the order of a sum can show.

@@ -173,6 +173,14 @@ def test_checkpoints_of_version_1_still_resume(method):
     assert_brackets(result)
 
 
+@pytest.mark.parametrize(("version", "precision", "slack"), [(1, "double", 1e-10), (2, "single", 1e-4)])
+def test_stored_regrets_go_on_as_the_first_release_would_have(version, precision, slack):
+    game = load("rhode-island:ranks=2,ante=1.1,bets=2.3/4.7/5.3,cap=1")
+    result = solver.solve(game, resume=FIXTURES / f"island-dcfr-v{version}.checkpoint", max_iterations=20)
+    assert (result.iterations, result.precision) == (20, precision)
+    assert (result.lower, result.upper) == pytest.approx((-0.1081861330756, 0.1490625139187), abs=slack)
+
+
 def test_a_forgotten_resume_loses_no_work(tmp_path, caplog):
     game, path = load("leduc"), tmp_path / "run"
     solver.solve(game, "dcfr", max_iterations=20, checkpoint=path)

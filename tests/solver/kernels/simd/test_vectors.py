@@ -40,9 +40,7 @@ def test_halves_convert_as_in_numpy():
 
 
 def test_halves_convert_without_the_instruction():
-    code = (
-        "from tests.solver.kernels.simd.test_vectors import test_halves_convert_as_in_numpy as test; test()"
-    )
+    code = "from tests.solver.kernels.simd.test_vectors import test_halves_convert_as_in_numpy as run; run()"
     generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[4], env=generic, check=True)
 
