@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from abstractions.support.arrays import Floats, Ints, Records
 from solver.evaluation.bounds import packing_bytes, walking
 from solver.evaluation.certificate import RESOLUTION
-from solver.kernels.simd.vectors import TINY
+from solver.kernels.walk.decisions import TINY
 from solver.kernels.walk.tables import Numbers
 from solver.problem import PLAYERS
 from solver.strategy.poker.slots import decision_slots

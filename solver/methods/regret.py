@@ -15,7 +15,7 @@ import numpy as np
 from abstractions import Game
 from abstractions.poker.game import PokerGame
 from solver.kernels.passes import regret
-from solver.kernels.walk.tables import FOLLOW, PREDICT, UPDATE, Rule, Weights
+from solver.kernels.walk.tables import FOLLOW, PREDICT, UPDATE, PassSettings, Weights
 from solver.methods.base import Method, require_within
 from solver.problem import PLAYERS, Plans, Problem, vector_bytes
 from solver.settings import Settings
@@ -25,11 +25,13 @@ from solver.walk.precision import DOUBLE, PRECISIONS, Precision
 
 WIDE_RANGE = 50  # classes of hands on a board
 AVERAGE_SIZE = 2.0**15  # what stands for a reach of 1 in the average: near the top of the 16-bit floats
-NOISE_STEP = 5063  # the golden section of 2¹³, so that roundings of the average even out in a few iterations
+NOISE_BY_ITERATION = (
+    5063  # the golden section of 2¹³, so that roundings of the average even out in a few iterations
+)
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Variant(Method):
+class RegretMethod(Method):
     """A variant of CFR: how it discounts regrets and weights the average strategy."""
 
     gamma: float = 2.0  # iteration t has weight t^gamma in the average
@@ -63,7 +65,7 @@ class _Variant(Method):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CfrPlus(_Variant):
+class CfrPlus(RegretMethod):
     name = "cfr+"
     gamma: float = 1.0
 
@@ -79,7 +81,7 @@ class PredictiveCfrPlus(CfrPlus):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiscountedCfr(_Variant):
+class DiscountedCfr(RegretMethod):
     name = "dcfr"
     alpha: float = 1.5  # positive regrets keep t^alpha / (t^alpha + 1)
     beta: float = 0.0  # and negative ones the same with beta
@@ -106,7 +108,7 @@ class PokerRegrets:
     into the average. The averages are then exactly those of the usual order.
     """
 
-    def __init__(self, engine: Engine, rule: _Variant, precision: Precision) -> None:
+    def __init__(self, engine: Engine, rule: RegretMethod, precision: Precision) -> None:
         self._engine, self._rule, self._ports = engine, rule, engine.ports(precision.working)
         self._regrets, self._average = (engine.layout.zeros(precision.stored) for _ in range(2))
         self._mix = engine.layout.zeros(precision.stored) if rule.predictive else self._regrets
@@ -149,16 +151,18 @@ class PokerRegrets:
         mode, discounts = (
             (FOLLOW, (1.0, 1.0)) if iteration is None else (UPDATE, self._rule.discounts(iteration))
         )
-        rule = Rule(player, mode, *discounts, 1 - share, AVERAGE_SIZE * share, NOISE_STEP * self._iteration)
-        self._engine.walk(rule, weights, self._ports)
+        settings = PassSettings(
+            player, mode, *discounts, 1 - share, AVERAGE_SIZE * share, NOISE_BY_ITERATION * self._iteration
+        )
+        self._engine.walk(settings, weights, self._ports)
         if self._rule.predictive and iteration is not None:
-            self._engine.walk(Rule(player, PREDICT), weights, self._ports)
+            self._engine.walk(PassSettings(player, PREDICT), weights, self._ports)
 
 
 class Regrets:
     """The regrets and the current and average strategies of a general game. A step updates each in turn."""
 
-    def __init__(self, problem: Problem, rule: _Variant) -> None:
+    def __init__(self, problem: Problem, rule: RegretMethod) -> None:
         self._problem, self._rule, self._iteration = problem, rule, 0
         self.current = [problem.uniform(player) for player in PLAYERS]
         self._regrets, self._average, self._values = (problem.zeros() for _ in range(3))

@@ -46,7 +46,7 @@ class ShowdownProducts:
 
     @staticmethod
     def seconds(game: PokerGame) -> float:
-        threads = min(len(game.deals.rounds[-1]), 2)
+        threads = 1 + (len(game.deals.rounds[-1]) > 1)
         return 3e-9 / threads * (sum(_nanoseconds(game)) + sum(game.sequences))
 
 

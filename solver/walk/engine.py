@@ -8,7 +8,7 @@ import numpy as np
 from abstractions.poker.game import MOST_CANCELLED, PokerGame
 from abstractions.support.arrays import Floats, Ints
 from solver.kernels.walk import boards
-from solver.kernels.walk.tables import BEST, EVALUATE, FOLLOW, STEP, Numbers, Ports, Rule, Weights
+from solver.kernels.walk.tables import BEST, EVALUATE, FOLLOW, STEP, Numbers, PassSettings, Ports, Weights
 from solver.parallel.distribution import Distribution
 from solver.parallel.threads import Schedule, ThreadPool, aligned
 from solver.walk.layout import Layout
@@ -24,7 +24,7 @@ class Engine:
     def __init__(self, game: PokerGame, pool: ThreadPool) -> None:
         self.game, self.pool, self.layout = game, pool, Layout(game)
         self.tables, self._steps = GameTables(self.layout), steps_of(self.layout)
-        self._least_met = 1 / MOST_CANCELLED if game.mostly_blocked else 0.0
+        self._cancellation = 1 / MOST_CANCELLED if game.mostly_blocked else 0.0
         levels, joined = self._steps.levels, self._steps.descent + 2
         spans = [levels[: joined + 1], levels[joined:]] if pool.processes.size > 1 else [levels]
         self._schedules: list[Schedule] = [pool.schedule(self._steps.costs, span) for span in spans]
@@ -46,38 +46,40 @@ class Engine:
         reach[0] = 1.0
         return Ports(reach, values, self._sums.view(working))
 
-    def walk(self, rule: Rule, weights: Weights, ports: Ports) -> float:
+    def walk(self, settings: PassSettings, weights: Weights, ports: Ports) -> float:
         """Makes a pass, and returns what the player wins in it."""
-        arguments = self._steps.table, *self._arguments(rule, weights, ports), (ports.sums[:0],) * 2
+        arguments = self._steps.table, *self._arguments(settings, weights, ports), (ports.sums[:0],) * 2
         for number, schedule in enumerate(self._schedules):
             if number:
                 self._add_over_processes(ports)
             self.pool.down(boards.walk, (schedule, arguments))
-        return float(ports.values[0]) / self.tables.scales[rule.player]
+        return float(ports.values[0]) / self.tables.scales[settings.player]
 
     def best_response(self, player: int, strategies: Pair) -> float:
         """The most that `player` can win against the other's strategy. It is computed in doubles."""
-        return self.walk(Rule(player, BEST), _read_only(player, strategies), self._exact_ports)
+        return self.walk(PassSettings(player, BEST), _read_only(player, strategies), self._exact_ports)
 
     def payoff(self, player: int, strategies: Pair) -> float:
         """What `player` wins when the two strategies meet. It is computed in doubles."""
-        return self.walk(Rule(player, FOLLOW), _read_only(player, strategies), self._exact_ports)
+        return self.walk(PassSettings(player, FOLLOW), _read_only(player, strategies), self._exact_ports)
 
     def payoffs(self, strategies: Pair) -> tuple[float, float]:
         """Both players' `payoff`. Their sum is minus the rake."""
         first = self.payoff(0, strategies)
         return first, self.payoff(1, strategies) if self.game.raked else -first
 
-    def revisit(self, board: int, rule: Rule, weights: Weights, ports: Ports) -> tuple[Floats, Floats]:
+    def revisit(
+        self, board: int, settings: PassSettings, weights: Weights, ports: Ports
+    ) -> tuple[Floats, Floats]:
         """The opponent's reach and the player's values on a board, after a pass that changed no weights.
 
         Both have shape (strips, width).
         """
-        layout, players = self.layout, (1 - rule.player, rule.player)
+        layout, players = self.layout, (1 - settings.player, settings.player)
         groups, widths = self.tables.plans[layout.stages[board]].groups, layout.widths[board]
         seen = tuple(np.empty(sum(group.strips[p] for group in groups) * widths[p]) for p in players)
         step = np.array([(EVALUATE, board, board + 1, 0, 0)], STEP)
-        boards.walk(0, 1, self._own_scratch, step, *self._arguments(rule, weights, ports), seen)
+        boards.walk(0, 1, self._own_scratch, step, *self._arguments(settings, weights, ports), seen)
         return seen[0].reshape(-1, widths[players[0]]), seen[1].reshape(-1, widths[players[1]])
 
     @cached_property
@@ -88,17 +90,17 @@ class Engine:
     def _own_scratch(self) -> Floats:
         return aligned(self.tables.scratch_size())
 
-    def _arguments(self, rule: Rule, weights: Weights, ports: Ports) -> tuple[object, ...]:
+    def _arguments(self, settings: PassSettings, weights: Weights, ports: Ports) -> tuple[object, ...]:
         if weights.mine.dtype == np.float16:
             weights = Weights(*(each.view(np.uint16) for each in weights))
-        for player, pair in ((rule.player, weights[:2]), (1 - rule.player, weights[2:])):
+        for player, pair in ((settings.player, weights[:2]), (1 - settings.player, weights[2:])):
             if any(each.shape != (self.layout.sizes[player],) for each in pair):  # the kernel checks nothing
                 raise ValueError(f"Player {player} needs {self.layout.sizes[player]} weights.")
-        rule = rule._replace(least_met=max(rule.least_met, self._least_met))
-        return self.tables.of(rule.player, ports.sums.dtype.type), weights, ports, rule
+        settings = settings._replace(cancellation=max(settings.cancellation, self._cancellation))
+        return self.tables.of(settings.player, ports.sums.dtype.type), weights, ports, settings
 
     def _add_over_processes(self, ports: Ports) -> None:
-        """Each process has collected only its own boards of the last round."""
+        """Sums the last round's values over the MPI processes."""
         first = self.tables.boards["port"][self.layout.boards_of(len(self.game.rounds) - 2).start]
         own = ports.values[first : self.tables.port_size]
         total = own.astype(np.float64, copy=False)
@@ -127,8 +129,10 @@ class Inspection:
         self, engine: Engine, player: int, strategies: Pair, best: bool, tremble: float = 0.0
     ) -> None:
         self._engine, self._player = engine, player
-        rule = Rule(player, BEST if best else FOLLOW, tremble=tremble, least_met=1e-3 if tremble else 0.0)
-        self._pass = rule, _read_only(player, strategies), engine.ports(np.float64)
+        settings = PassSettings(
+            player, BEST if best else FOLLOW, tremble=tremble, cancellation=1e-3 if tremble else 0.0
+        )
+        self._pass = settings, _read_only(player, strategies), engine.ports(np.float64)
         self._strips: dict[int, list[Ints]] = {}
         self.payoff = engine.walk(*self._pass)
 

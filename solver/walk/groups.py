@@ -14,9 +14,7 @@ from solver.kernels.simd.vectors import LENGTH
 from solver.kernels.walk.tables import DECISION, EXIT, NOWHERE
 from solver.walk.layout import stored_slots
 
-GROUP_NUMBERS = (
-    48_000  # leaves times the classes of a player: what keeps a group's strips in the second cache
-)
+GROUP_NUMBERS = 48_000  # leaves times the classes of a player: what keeps a group's strips in the L2 cache
 FEWEST_LEAVES = 48  # in a group, however many classes there are, since its last batch of leaves is part empty
 
 
@@ -24,14 +22,16 @@ class Group(NamedTuple):
     """The tables of one group. Pairs have an entry for each player.
 
     Attributes:
-        way, ways: its first subgame among the round's, and how many it has.
-        leaf_strips, showdown_chips, flat_chips: shape (players, leaves). The first `showdowns` are those.
+        first_subgame, subgames: its first subgame among the round's, and how many it has.
+        stored: where its weights begin among a board's strips.
+        leaf_strips, showdown_chips, flat_chips: shape (players, leaves). Showdown leaves come first, and
+            `showdowns` counts them.
         rows: the strip of each of the round's slots and then of its roots, in each line. It is an index into
             a table of shape (slots + roots, lines), followed by the strips that go there.
     """
 
-    way: int
-    ways: int
+    first_subgame: int
+    subgames: int
     lines: int
     strips: tuple[int, ...]
     stored: tuple[int, ...]
@@ -147,7 +147,7 @@ class RoundPlan:
         padding = (0, 0), (0, -len(leaves) * count % LENGTH)  # leaves that pay nothing
         winning, flat = (np.pad(each[:, leaves, columns].reshape(2, -1), padding) for each in self._chips)
         exits = np.zeros(len(onward) * count, EXIT)
-        exits["way"] = (onward[:, None] * betting.lines + lines).ravel()
+        exits["column"] = (onward[:, None] * betting.lines + lines).ravel()
         exits["strip"] = np.column_stack([strips(p, self._exits[p, onward]).ravel() for p in (0, 1)])
         slots, entries = (
             [each.slots(roots) for each in players],
@@ -158,8 +158,8 @@ class RoundPlan:
             for p, own in enumerate(slots)
         )
         return Group(
-            way=roots.start + lines.start,
-            ways=entries.size,
+            first_subgame=roots.start + lines.start,
+            subgames=entries.size,
             lines=count,
             strips=tuple(int(numbers.max()) + 1 for _, numbers in rows),
             stored=tuple(each.first_stored(roots) * betting.lines + lines.start for each in players),
@@ -179,9 +179,9 @@ def _latest_slots(ends: tuple[Leaf, ...]) -> Ints:
 
 
 def _chips(betting: Round, rake: Floats, showdown: Ints) -> tuple[Floats, Floats]:
-    """What each leaf pays a player for the better hand, and whoever has it: shapes (players, leaves, lines).
+    """Each leaf's payoff that depends on who wins, and its payoff that does not.
 
-    The winner pays the rake, and a tie halves it.
+    Both have shape (players, leaves, lines). The winner pays the rake, and a tie halves it.
     """
     showdown, folds = showdown[:, None], np.array([betting.chips, -betting.chips])
     winning = np.where(showdown, betting.chips - rake / 2, 0.0)

@@ -10,10 +10,10 @@ from solver.kernels.walk.tables import COLLECT, DESCEND, EVALUATE, STEP
 from solver.walk.layout import Layout
 from solver.walk.tables import port_pitches
 
-# A round's boards are cut into about so many runs, each of which adds up its own values. The cuts do not
+# A round's boards are cut into about so many tasks, each of which adds up its own values. The cuts do not
 # depend on the number of threads, and so neither does any result.
-RUNS = 96
-SMALLEST_RUN = 20_000  # nanoseconds
+TASKS = 96
+SMALLEST_TASK = 20_000  # nanoseconds
 
 
 class Steps(NamedTuple):
@@ -22,7 +22,7 @@ class Steps(NamedTuple):
     Attributes:
         costs: in nanoseconds.
         descent: the levels that only push reach down. The next two do the last round, and collect its values.
-        sums: the numbers that the runs of one round leave.
+        sums: the length of the buffer of partial sums.
     """
 
     table: Records
@@ -40,7 +40,7 @@ def board_costs(layout: Layout) -> Floats:
 
 def iteration_seconds(layout: Layout) -> float:
     """About what both players' passes take on two cores, in doubles."""
-    return 3e-9 * float(board_costs(layout).sum()) / min(len(layout.game.deals.rounds[-1]), 2)
+    return 3e-9 * float(board_costs(layout).sum()) / (1 + (len(layout.game.deals.rounds[-1]) > 1))
 
 
 def steps_of(layout: Layout) -> Steps:
@@ -56,16 +56,16 @@ def steps_of(layout: Layout) -> Steps:
         edges = boards.start + np.searchsorted(
             layout.parents[boards.start : boards.stop], [*parents, parents.stop]
         )
-        runs, collections, used = [], [], 0
+        tasks, collections, used = [], [], 0
         for parent, (first, stop) in zip(parents, itertools.pairwise(edges.tolist()), strict=True):
             count = int(
-                min(-(-RUNS // len(parents)), 1 + costs[first:stop].sum() // SMALLEST_RUN, stop - first)
+                min(-(-TASKS // len(parents)), 1 + costs[first:stop].sum() // SMALLEST_TASK, stop - first)
             )
             collections.append(((COLLECT, parent, parent + 1, used, count), count * sizes[parent] / 4))
             for begin, end in itertools.pairwise(np.linspace(first, stop, count + 1).round().astype(int)):
-                runs.append(((EVALUATE, begin, end, used, 0), costs[begin:end].sum()))
+                tasks.append(((EVALUATE, begin, end, used, 0), costs[begin:end].sum()))
                 used += sizes[parent]
-        levels += [runs, collections]
+        levels += [tasks, collections]
         most = max(most, used)
     rows, spent = zip(*itertools.chain(*levels), strict=True)
     return Steps(np.array(list(rows), STEP), np.array(spent), starts(list(map(len, levels))), last, most)

@@ -106,7 +106,7 @@ class GameTables:
     @cached_property
     def _group_table(self) -> Records:
         groups, table = self._groups, np.zeros(len(self._groups), GROUP)
-        for name in ("way", "ways", "lines", "strips", "stored"):
+        for name in ("first_subgame", "subgames", "lines", "strips", "stored"):
             table[name] = [getattr(group, name) for group in groups]
         lines = [betting.lines for betting in self.layout.game.rounds]
         table["all_lines"] = np.repeat(lines, [len(plan.groups) for plan in self.plans])

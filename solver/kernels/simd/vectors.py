@@ -23,7 +23,6 @@ Vector = Any  # these two are for annotations
 View = Any
 
 LENGTH = 8  # of a vector over hands, and the side of the squares that `transpose` moves
-TINY, TINY_SINGLE = 1e-290, 1e-30
 LARGEST_HALF = 65504.0
 _CONVERTS_HALVES = "+f16c" in FEATURES or platform.machine().lower() in ("arm64", "aarch64")
 _NUMBERS = {types.float32: ir.FloatType(), types.float64: ir.DoubleType(), types.boolean: ir.IntType(1)}
@@ -188,10 +187,9 @@ def bounded(_: Any, target: Any, value: Any) -> Any:
 
 
 @intrinsic
-def tiny(_: Any, source: Any) -> Any:
-    """A vector of the kind that a view reads, of a number too small to matter but safe to divide by."""
-    vector = source.vector
-    return vector(source), lambda *_: vector.layout(TINY_SINGLE if vector.number == types.float32 else TINY)
+def in_doubles(_: Any, source: Any) -> Any:
+    """Whether a view reads doubles. It is a constant, so the compiler drops the other branch."""
+    return types.boolean(source), lambda *_: cgutils.bool_t(source.vector.number == types.float64)
 
 
 @intrinsic
@@ -218,11 +216,11 @@ def flush_subnormals(_: Any, flush: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, source: Any, row: Any) -> Any:
-    """Starts to fetch `source[row]` into the second cache. It need not exist."""
+    """Starts to fetch `source[row]` into the L2 cache. It need not exist."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         address = _pointer(context, builder, signature, values)
-        hints = map(cgutils.int32_t, (0, 2, 1))  # for reading, into the second cache, as data
+        hints = map(cgutils.int32_t, (0, 2, 1))  # for reading, into the L2 cache, as data
         call(builder, "llvm.prefetch.p0", ir.VoidType(), builder.bitcast(address, cgutils.voidptr_t), *hints)
         return context.get_dummy_value()
 

@@ -16,7 +16,7 @@ from solver.kernels.simd.transposes import add_transposed, evenly, listed, trans
 from solver.kernels.simd.vectors import LENGTH, flush_subnormals, view
 from solver.kernels.walk.decisions import ascend, descend
 from solver.kernels.walk.leaves import settle
-from solver.kernels.walk.tables import COLLECT, DESCEND, Numbers, Ports, Rule, Tables, Weights
+from solver.kernels.walk.tables import BEST, COLLECT, DESCEND, Numbers, PassSettings, Ports, Tables, Weights
 
 
 @inline
@@ -35,10 +35,12 @@ def _copy(target: Numbers, source: Numbers, count: int) -> None:
 def _enter(reach: Numbers, port: Numbers, board: Any, group: Any, tables: Tables, player: int) -> None:
     """Fetches a player's reach at the group's roots from the parent's port. It may overrun the roots."""
     parent, width = tables.boards[board.parent], board.width[player]
-    for way in range(0, group.ways, LENGTH):
+    for root in range(0, group.subgames, LENGTH):
         for i in range(0, width, LENGTH):
             rows = listed(tables.theirs.parents, board.first_class[player] + i, parent.port_pitch)
-            transpose(reach, way * width + i, evenly(width), port, parent.port + group.way + way, rows)
+            transpose(
+                reach, root * width + i, evenly(width), port, parent.port + group.first_subgame + root, rows
+            )
 
 
 @inline
@@ -46,14 +48,14 @@ def _lift(sums: Numbers, values: Numbers, board: Any, group: Any, tables: Tables
     """Adds the values at the group's roots to `sums`, which has the shape of the parent's port."""
     width, first = board.width[player], board.first_class[player]
     roots, share = view(values, 0, width, values), view(tables.mine.shares, first, 0, values)
-    for way in range(group.ways):
+    for root in range(group.subgames):
         for i in range(0, width, LENGTH):
-            roots[way, i] *= share[0, i]
-    _clear(values, group.ways * width, (group.ways + -group.ways % LENGTH) * width)
-    for way in range(0, group.ways, LENGTH):
+            roots[root, i] *= share[0, i]
+    _clear(values, group.subgames * width, (group.subgames + -group.subgames % LENGTH) * width)
+    for root in range(0, group.subgames, LENGTH):
         for i in range(0, width, LENGTH):
             rows = listed(tables.mine.parents, first + i, tables.boards[board.parent].port_pitch)
-            add_transposed(sums, group.way + way, rows, values, way * width + i, evenly(width))
+            add_transposed(sums, group.first_subgame + root, rows, values, root * width + i, evenly(width))
 
 
 @inline
@@ -61,7 +63,7 @@ def _exit(port: Numbers, reach: Numbers, board: Any, exits: Records, player: int
     """Leaves a player's reach at the ends of the round for the boards that follow."""
     for at in range(len(exits)):
         column, strip = (
-            port[board.port + exits[at].way :],
+            port[board.port + exits[at].column :],
             reach[exits[at].strip[player] * board.width[player] :],
         )
         for i in range(board.classes[player]):
@@ -73,7 +75,7 @@ def _return(values: Numbers, port: Numbers, board: Any, exits: Records, player: 
     """Adds the values that the following boards have left for the ends of the round."""
     for at in range(len(exits)):
         column, strip = (
-            port[board.port + exits[at].way :],
+            port[board.port + exits[at].column :],
             values[exits[at].strip[player] * board.width[player] :],
         )
         for i in range(board.classes[player]):
@@ -101,12 +103,12 @@ def _visit(
     tables: Tables,
     weights: Weights,
     ports: Ports,
-    rule: Rule,
+    settings: PassSettings,
     seen: Any,
 ) -> None:
     """Takes a step on one board. The pair `seen`, unless empty, gets all groups' reach and values."""
     seen_reach, seen_values = seen
-    board, player, other = tables.boards[number], rule.player, 1 - rule.player
+    board, player, other = tables.boards[number], settings.player, 1 - settings.player
     for row in range(board.first_group, board.stop_group):
         group = tables.groups[row]
         reach_size, value_size = (
@@ -116,14 +118,14 @@ def _visit(
         reach, values, scratch = work, work[reach_size:], work[reach_size + value_size :]
         exits = tables.exits[group.first_exit : group.stop_exit]
         _enter(reach, ports.reach, board, group, tables, other)
-        descend(reach, board, group, tables.theirs, weights, rule, step.kind != DESCEND)
+        descend(reach, board, group, tables.theirs, weights, settings, step.kind != DESCEND)
         if step.kind == DESCEND:
             _exit(ports.reach, reach, board, exits, other)
             continue
         _clear(values, 0, value_size)
         _return(values, ports.values, board, exits, player)
-        settle(values, reach, scratch, number, group, tables, weights, rule)
-        ascend(values, board, group, tables.mine, weights, rule)
+        settle(values, reach, scratch, number, group, tables, weights, settings)
+        ascend(values, board, group, tables.mine, weights, settings)
         if len(seen_values):
             _copy(seen_reach, reach, reach_size)
             _copy(seen_values, values, value_size)
@@ -141,19 +143,19 @@ def walk(
     tables: Tables,
     weights: Weights,
     ports: Ports,
-    rule: Rule,
+    settings: PassSettings,
     seen: tuple[Numbers, Numbers],
 ) -> None:
     """Takes the steps `first:stop` of a pass. It computes in the number type of the `ports`."""
-    work, flushed = scratch.view(ports.sums.dtype), flush_subnormals(True)
+    work, flushed = scratch.view(ports.sums.dtype), flush_subnormals(settings.mode < BEST)  # only in updates
     for at in range(first, stop):
         step = steps[at]
         if step.kind == COLLECT:
-            _collect(ports, tables.boards[step.first], step, rule.player)
+            _collect(ports, tables.boards[step.first], step, settings.player)
             continue
         if step.kind != DESCEND and not len(seen[1]):
             parent = tables.boards[tables.boards[step.first].parent]
-            _clear(ports.sums, step.sum, step.sum + parent.classes[rule.player] * parent.port_pitch)
+            _clear(ports.sums, step.sum, step.sum + parent.classes[settings.player] * parent.port_pitch)
         for number in range(step.first, step.stop):
-            _visit(number, step, work, tables, weights, ports, rule, seen)
+            _visit(number, step, work, tables, weights, ports, settings, seen)
     flush_subnormals(flushed)

@@ -10,41 +10,52 @@ from solver.kernels.simd.vectors import (
     bounded,
     dithered,
     filled,
+    in_doubles,
     maximum,
-    tiny,
     view,
     where,
 )
-from solver.kernels.walk.tables import BEST, FOLLOW, NOWHERE, PREDICT, UPDATE, Numbers, Rule, Side, Weights
+from solver.kernels.walk.tables import (
+    BEST,
+    FOLLOW,
+    NOWHERE,
+    PREDICT,
+    UPDATE,
+    Numbers,
+    PassSettings,
+    Side,
+    Weights,
+)
 
-NOISE_STEP = 633  # odd, so that the noise of neighbouring vectors differs
+TINY = 1e-290  # weights that sum to no more count as none
+SINGLE_FLOOR = 1e-30
+NOISE_BY_HAND = 633  # odd, so that the noise of neighbouring vectors differs
 
 
 @inline
-def _mass(weight: View, actions: int, i: int) -> Vector:
-    """The sum that makes `_matched` weights into probabilities.
+def _mixer(weight: View, actions: int, i: int) -> tuple[Vector, Vector]:
+    """(floor, mass) such that action a has probability `maximum(weight[a, i], floor) / mass`.
 
-    Dividing by it, where a product would do, makes a pure strategy exactly pure, so that ties stay ties.
+    That is regret matching: in proportion to the positive weights, or even where there are none. Singles
+    skip the test for none, and give every action a tiny weight instead. Dividing, where a product would do,
+    makes a pure strategy exactly pure, so that ties between actions stay ties.
     """
-    mass = _matched(weight, 0, i)
+    floor = filled(weight, 0.0 if in_doubles(weight) else SINGLE_FLOOR)
+    mass = maximum(weight[0, i], floor)
     for a in range(1, actions):
-        mass += _matched(weight, a, i)
-    return mass
-
-
-@inline
-def _matched(weight: View, a: int, i: int) -> Vector:
-    """Regret matching mixes in proportion to the positive weights. A tiny floor makes it even without any."""
-    return maximum(weight[a, i], tiny(weight))
+        mass += maximum(weight[a, i], floor)
+    if in_doubles(weight):
+        return where(mass > TINY, floor, 1.0), where(mass > TINY, mass, actions)
+    return floor, mass
 
 
 @inline
 def _mean(value: View, weight: View, actions: int, i: int) -> Vector:
     """The expected value of a decision, when it mixes by `weight`."""
-    mass = _mass(weight, actions, i)
-    total = _matched(weight, 0, i) / mass * value[0, i]
+    floor, mass = _mixer(weight, actions, i)
+    total = maximum(weight[0, i], floor) / mass * value[0, i]
     for a in range(1, actions):
-        total += _matched(weight, a, i) / mass * value[a, i]
+        total += maximum(weight[a, i], floor) / mass * value[a, i]
     return total
 
 
@@ -55,29 +66,37 @@ def _stored(array: Numbers, start: int, strip: int, group: Any, width: int, like
 
 
 @inline
-def _split_reach(reach: View, above: View, weight: View, average: View, shape: Any, rule: Rule) -> None:
+def _split_reach(
+    reach: View, above: View, weight: View, average: View, shape: Any, settings: PassSettings
+) -> None:
     """The usual decision of `descend`: it has no lock and no tremble, and the reach goes into the average."""
     actions, length = shape
     for i in range(0, length, LENGTH):
-        mass = _mass(weight, actions, i)
+        floor, mass = _mixer(weight, actions, i)
         arriving = above[0, i]
         for a in range(actions):
-            reach[a, i] = amount = _matched(weight, a, i) / mass * arriving
-            _add_to_average(average, a, i, amount, rule)
+            reach[a, i] = amount = maximum(weight[a, i], floor) / mass * arriving
+            _add_to_average(average, a, i, amount, settings)
 
 
 @inline
-def _add_to_average(average: View, a: int, i: int, reach: Vector, rule: Rule) -> None:
-    total = average[a, i] * rule.decay + reach * rule.share
-    average[a, i] = dithered(average, total, rule.noise + NOISE_STEP * i)
+def _add_to_average(average: View, a: int, i: int, reach: Vector, settings: PassSettings) -> None:
+    total = average[a, i] * settings.decay + reach * settings.share
+    average[a, i] = dithered(average, total, settings.noise + NOISE_BY_HAND * i)
 
 
 @routine
 def descend(
-    strips: Numbers, board: Any, group: Any, side: Side, weights: Weights, rule: Rule, counts: bool
+    strips: Numbers,
+    board: Any,
+    group: Any,
+    side: Side,
+    weights: Weights,
+    settings: PassSettings,
+    counts: bool,
 ) -> None:
     """Fills the opponent's reach from that at the group's roots. If it `counts`, the average takes it in."""
-    player, averages = 1 - rule.player, counts and rule.share > 0
+    player, averages = 1 - settings.player, counts and settings.share > 0
     start, width = board.start[player], board.width[player]
     length = group.lines * width
     for row in range(group.first_decision[player], group.stop_decision[player]):
@@ -88,27 +107,30 @@ def descend(
         average = _stored(weights.average, start, decision.stored, group, width, strips)
         usual = decision.lock == NOWHERE and averages
         if usual and decision.actions == 2:  # the compiler unrolls the two commonest cases
-            _split_reach(reach, above, weight, average, (2, length), rule)
+            _split_reach(reach, above, weight, average, (2, length), settings)
         elif usual and decision.actions == 3:
-            _split_reach(reach, above, weight, average, (3, length), rule)
+            _split_reach(reach, above, weight, average, (3, length), settings)
         else:
             lock = _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips)
             for i in range(0, length, LENGTH):
-                mass = _mass(weight, decision.actions, i)
+                floor, mass = _mixer(weight, decision.actions, i)
                 for a in range(decision.actions):
-                    probability = _matched(weight, a, i) / mass
+                    probability = maximum(weight[a, i], floor) / mass
                     if decision.lock != NOWHERE:
                         probability = where(lock[a, i] > -1.0, lock[a, i], probability)
-                    reach[a, i] = amount = above[0, i] * maximum(probability, rule.tremble)
+                    reach[a, i] = amount = above[0, i] * maximum(probability, settings.tremble)
                     if averages:
-                        _add_to_average(average, a, i, amount, rule)
+                        _add_to_average(average, a, i, amount, settings)
 
 
 @inline
-def _update(value: View, above: View, weight: View, regret: View, shape: Any, rule: Rule) -> None:
+def _update(value: View, above: View, weight: View, regret: View, shape: Any, settings: PassSettings) -> None:
     """Adds each action's regret, and then discounts the sums."""
     actions, length = shape
-    keep_positive, keep_negative = filled(value, rule.keep_positive), filled(value, rule.keep_negative)
+    keep_positive, keep_negative = (
+        filled(value, settings.keep_positive),
+        filled(value, settings.keep_negative),
+    )
     for i in range(0, length, LENGTH):
         mean = _mean(value, weight, actions, i)
         for a in range(actions):
@@ -149,7 +171,7 @@ def _follow(value: View, above: View, weight: View, lock: View, locked: bool, sh
 
 
 @inline
-def _level(value: View, lock: View, shape: Any) -> None:
+def _apply_lock(value: View, lock: View, shape: Any) -> None:
     """Gives all actions of a locked class the value of its mix. Then any choice among them is as good."""
     actions, length = shape
     for i in range(0, length, LENGTH):
@@ -159,9 +181,11 @@ def _level(value: View, lock: View, shape: Any) -> None:
 
 
 @routine
-def ascend(strips: Numbers, board: Any, group: Any, side: Side, weights: Weights, rule: Rule) -> None:
+def ascend(
+    strips: Numbers, board: Any, group: Any, side: Side, weights: Weights, settings: PassSettings
+) -> None:
     """Turns what the player's actions win at once into counterfactual values, from the last decision up."""
-    player = rule.player
+    player = settings.player
     start, width = board.start[player], board.width[player]
     length = group.lines * width
     for row in range(group.stop_decision[player] - 1, group.first_decision[player] - 1, -1):
@@ -172,17 +196,17 @@ def ascend(strips: Numbers, board: Any, group: Any, side: Side, weights: Weights
         regret = _stored(weights.regrets, start, decision.stored, group, width, strips)
         shape = decision.actions, length
         lock = _stored(side.locks, board.first_lock[player], decision.lock, group, width, strips)
-        if decision.lock != NOWHERE and rule.mode != FOLLOW:
-            _level(value, lock, shape)
-        if rule.mode == UPDATE and decision.actions == 2:
-            _update(value, above, weight, regret, (2, length), rule)
-        elif rule.mode == UPDATE and decision.actions == 3:
-            _update(value, above, weight, regret, (3, length), rule)
-        elif rule.mode == UPDATE:
-            _update(value, above, weight, regret, shape, rule)
-        elif rule.mode == PREDICT:
+        if decision.lock != NOWHERE and settings.mode != FOLLOW:
+            _apply_lock(value, lock, shape)
+        if settings.mode == UPDATE and decision.actions == 2:
+            _update(value, above, weight, regret, (2, length), settings)
+        elif settings.mode == UPDATE and decision.actions == 3:
+            _update(value, above, weight, regret, (3, length), settings)
+        elif settings.mode == UPDATE:
+            _update(value, above, weight, regret, shape, settings)
+        elif settings.mode == PREDICT:
             _predict(value, above, weight, regret, shape)
-        elif rule.mode == BEST:
+        elif settings.mode == BEST:
             _choose(value, above, shape)
         else:
             _follow(value, above, weight, lock, decision.lock != NOWHERE, shape)

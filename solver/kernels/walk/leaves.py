@@ -13,7 +13,7 @@ from solver.kernels.jit import inline, routine
 from solver.kernels.payoffs.showdown import add_hand, climb, met_so_far
 from solver.kernels.simd.transposes import add_transposed, evenly, listed, transpose
 from solver.kernels.simd.vectors import LENGTH, Vector, View, any_above, filled, prefetch, view, wide_view
-from solver.kernels.walk.tables import Numbers, Rule, Tables, Weights
+from solver.kernels.walk.tables import Numbers, PassSettings, Tables, Weights
 
 BATCH = 2 * LENGTH  # leaves
 CARDS = NO_CARD + 2
@@ -41,8 +41,8 @@ def _upcoming(weights: Weights, board: Any, group: Any, player: int, batch: int,
     other, classes = 1 - player, board.classes[player]
     rows = classes * ((group.stop_leaf - group.first_leaf + BATCH - 1) // BATCH)
     mine, theirs = (
-        (group.strips[player] - group.ways) * board.width[player],
-        (group.strips[other] - group.ways) * board.width[other],
+        (group.strips[player] - group.subgames) * board.width[player],
+        (group.strips[other] - group.subgames) * board.width[other],
     )
     my_pitch, their_pitch = mine // rows + 1, theirs // rows + 1
     my_start = board.start[player] + group.stored[player] * board.width[player] + batch * classes * my_pitch
@@ -58,7 +58,7 @@ def _upcoming(weights: Weights, board: Any, group: Any, player: int, batch: int,
 
 @inline
 def _pair_by_pair(example: Any, hands: Any, reach: View) -> tuple[Vector, Vector]:
-    """The reach that a hand meets, and that which it beats less that which beats it, without cancellation."""
+    """The opponent's reach that a hand meets, and the reach beaten minus that lost to, with no cancellation."""
     met, won, one, two = filled(reach, 0.0), filled(reach, 0.0), example.card[0], example.card[1]
     for at in range(len(hands)):
         hand = hands[at]
@@ -70,7 +70,7 @@ def _pair_by_pair(example: Any, hands: Any, reach: View) -> tuple[Vector, Vector
 
 
 @inline
-def _sweep(batch: Any, chips: Any, lists: Any, showdown: bool, least_met: float, upcoming: Any) -> None:
+def _sweep(batch: Any, chips: Any, lists: Any, showdown: bool, cancellation: float, upcoming: Any) -> None:
     """The gain of each class from the opponent's reach, in time proportional to the hands."""
     (by_card, reach, gain), (for_winning, flat), (examples, hands) = batch, chips, lists
     whole = filled(reach, 0.0)
@@ -92,10 +92,10 @@ def _sweep(batch: Any, chips: Any, lists: Any, showdown: bool, least_met: float,
             met = met_so_far(by_card, whole, example) + example.twin_weight * reach[example.twin]
             gain[example.row] = flat * met
             _fetch(upcoming, at)
-    for at in range(len(examples) if least_met else 0):
+    for at in range(len(examples) if cancellation else 0):
         example = examples[at]
         met = met_so_far(by_card, whole, example) + example.twin_weight * reach[example.twin]
-        if any_above(whole * least_met, met):
+        if any_above(whole * cancellation, met):
             met, won = _pair_by_pair(example, hands, reach)
             gain[example.row] = for_winning * won + flat * met
 
@@ -133,10 +133,10 @@ def settle(
     group: Any,
     tables: Tables,
     weights: Weights,
-    rule: Rule,
+    settings: PassSettings,
 ) -> None:
     """Adds to the strips `values` what the leaves pay against the opponent's strips `reaches`."""
-    board, player, mine, edges = tables.boards[number], rule.player, tables.mine, tables.edges
+    board, player, mine, edges = tables.boards[number], settings.player, tables.mine, tables.edges
     width, their_width, classes = board.width[player], board.width[1 - player], board.classes[player]
     reach_at, gain_at = BATCH * CARDS, BATCH * (CARDS + their_width)
     reach, gain = wide_view(scratch, reach_at, BATCH, scratch), wide_view(scratch, gain_at, BATCH, scratch)
@@ -164,7 +164,7 @@ def settle(
         else:
             examples = tables.examples[edges[number, 0] : edges[number + 1, 0]]
             hands = tables.hands[edges[number, 1] : edges[number + 1, 1]]
-            _sweep(batch, (for_winning, flat), (examples, hands), showdown, rule.least_met, upcoming)
+            _sweep(batch, (for_winning, flat), (examples, hands), showdown, settings.cancellation, upcoming)
         for lane in range(0, lanes, LENGTH):
             strips = listed(mine.leaf_strips, first + lane, width)
             for i in range(0, width, LENGTH):

@@ -4,7 +4,7 @@ A *strip* is one number for each hand class of a board, padded to whole vectors.
 are a strip for each action in each betting line. A wait, which is no decision, has none.
 
 A *group* is some of a round's subgames on one board, few enough for their reach and values to stay in the
-second cache. Those are held in strips too: first one for each subgame's root, then one for each action.
+L2 cache. Those are held in strips too: first one for each subgame's root, then one for each action.
 
 A *port* is where a board meets the boards that follow it. It has a row for each of the board's classes, and a
 column for each betting line that goes on to the next round.
@@ -26,9 +26,14 @@ BOARD = table(
     pairs=("classes", "width", "start", "first_class", "first_lock"),  # `width` is the length of a strip
 )
 
-# The subgames `way : way + ways` of a round. Its leaves are showdowns first, and padded to whole vectors.
+# `subgames` of a round, from `first_subgame` on. Its leaves are showdowns first, and padded to whole vectors.
 GROUP = table(
-    *("way", "ways", "lines", "all_lines"),  # a decision covers `lines` of the round's `all_lines`
+    *(
+        "first_subgame",
+        "subgames",
+        "lines",
+        "all_lines",
+    ),  # a decision covers `lines` of the round's `all_lines`
     *("first_leaf", "first_fold", "stop_leaf", "first_exit", "stop_exit"),
     pairs=("first_decision", "stop_decision", "strips", "stored"),  # the last is where its weights begin
 )
@@ -37,12 +42,12 @@ GROUP = table(
 DECISION = table("parent", "first", "actions", "stored", "lock")
 
 # The end of a round after which play goes on: its column of the port, and each player's latest strip.
-EXIT = table("way", pairs=("strip",))
+EXIT = table("column", pairs=("strip",))
 
 # What a step does with the boards `first:stop`, which have one parent.
 # - DESCEND pushes the opponent's reach through a board to its port.
 # - EVALUATE does all of a board's work, and adds its roots' values to the part of `sums` at `sum`.
-# - COLLECT adds up the parts that `parts` runs of children have left for a board.
+# - COLLECT adds up the parts that `parts` tasks of children have left for a board.
 STEP = table("kind", "first", "stop", "sum", "parts")
 DESCEND, EVALUATE, COLLECT = modes(3)
 
@@ -56,8 +61,8 @@ class Side(NamedTuple):
 
     decisions: Records  # of DECISION
     leaf_strips: Ints  # the player's latest strip at each leaf
-    showdown_chips: Floats  # what each leaf pays for a win, less for a loss
-    flat_chips: Floats  # and whoever wins
+    showdown_chips: Floats  # what each leaf pays for a win, and costs for a loss
+    flat_chips: Floats  # what it pays whoever wins
     parents: Ints  # by class, the class on the parent board
     shares: Floats  # its mass over that of the parent class
     inverse_masses: Floats
@@ -76,7 +81,7 @@ class Tables(NamedTuple):
     matrices: Numbers  # W and S of each board, as in a `BlockPayoff`
 
 
-class Rule(NamedTuple):
+class PassSettings(NamedTuple):
     """The numbers of one pass."""
 
     player: int
@@ -85,9 +90,11 @@ class Rule(NamedTuple):
     keep_negative: float = 1.0
     decay: float = 1.0  # the opponent's average becomes decay × itself + share × the reach
     share: float = 0.0
-    noise: int = 0  # for rounding that
+    noise: int = 0  # the seed for rounding the average
     tremble: float = 0.0  # the least probability of the opponent's actions
-    least_met: float = 0.0  # a hand that meets less of the opponent's reach than this is summed pair by pair
+    cancellation: float = (
+        0.0  # a hand that meets less of the opponent's reach than this is summed pair by pair
+    )
 
 
 class Weights(NamedTuple):

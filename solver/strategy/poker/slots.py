@@ -7,7 +7,7 @@ import numpy as np
 
 from abstractions.poker.betting.tree import Round
 from abstractions.support.arrays import Floats, Ints
-from solver.kernels.simd.vectors import TINY
+from solver.kernels.walk.decisions import TINY
 from solver.kernels.walk.tables import Numbers
 from solver.walk.layout import stored_slots
 
