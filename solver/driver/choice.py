@@ -169,7 +169,9 @@ def _cure(game: Game, method: Method, settings: Settings, processes: Processes) 
         options = ["--method dcfr"] * (method.name != "dcfr") + [f"--precision {fitting[0].name}"] * (
             fitting[0] is not DOUBLE
         )
-        return f"Try {' '.join(options)}, which needs about {format_bytes(sizes[fitting[0]])}."
+        least = fitting[0].resolution * game.unit
+        caveat = f" It may stall below a gap of {least:.2g}." * ((settings.gap or least) < least)
+        return f"Try {' '.join(options)}, which needs about {format_bytes(sizes[fitting[0]])}.{caveat}"
     advice = game.size_advice
     if processes.size > 1:
         advice = "Try fewer processes on each machine, and more machines."

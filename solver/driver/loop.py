@@ -84,6 +84,8 @@ class SolveLoop:
             self._last_gain = self._last_gain._replace(iteration=self.iteration + _grace_iterations(game))
             if saved and number == first:
                 saved.restore(problem, self.certifier.distribution, self._states(state))
+                if saved.precision != self._choice.precision.name:  # a wider one gets time to show its gain
+                    self._last_gain = self._last_gain._replace(iteration=self.iteration)
             elif self._writer:  # a state that cannot be saved is refused now, not after the work
                 numbers_and_vectors(self.certifier.distribution, self._states(state))
             if (status := self._iterate(state, interrupt)) != "stalled":

@@ -14,6 +14,7 @@ from solver.walk.memory import engine_bytes, weight_bytes
 from solver.walk.precision import AUTO, COMPACT, DOUBLE, PRECISIONS, SINGLE, Precision
 
 QUICKER_FROM = 2_000_000  # sequences of both players, from which singles save much of the time
+MARGIN = 10  # on its resolution, where single is chosen for speed alone
 DEEPEST_STAKES = 1e3  # times the game's unit. Beyond that, narrow numbers lose the small pots
 
 
@@ -63,13 +64,30 @@ def choose_precision(
     reaching = [
         each for each in choices if each is DOUBLE or (usual and target >= each.resolution * game.unit)
     ]
-    quicker = SINGLE in reaching and sum(game.sequences) >= QUICKER_FROM
+    quicker = SINGLE in reaching and target >= MARGIN * SINGLE.resolution * game.unit
+    quicker = quicker and sum(game.sequences) >= QUICKER_FROM
     first = SINGLE if quicker else DOUBLE
     if fits(first):
         return first, "it is quicker than double, and fine enough for the target" if quicker else ""
     narrower = reaching[reaching.index(first) + 1 :]
     chosen = next(filter(fits, narrower), reaching[-1])
     return chosen, f"{first.name} does not fit in memory"
+
+
+def resumed_precision(game: Game, saved: str, asked: str, new_gap: float | None) -> str:
+    """The precision in which a checkpoint goes on: its own, or a wider one if asked or needed."""
+    names = list(PRECISIONS)
+    choices = names[names.index(saved) :: -1]  # from its own to the widest
+    if asked == AUTO:
+        return next(
+            name for name in choices if not new_gap or new_gap >= PRECISIONS[name].resolution * game.unit
+        )
+    if asked not in choices:
+        raise InputError(
+            f"The checkpoint's precision is {saved}, and it cannot go on in a narrower one. Leave out "
+            "--precision, or solve afresh."
+        )
+    return asked
 
 
 def sizes_by_precision(sizes: dict[Precision, int]) -> str:

@@ -22,7 +22,7 @@ from solver.driver.checkpoint.state import (
 )
 from solver.driver.choice import Choice, choose, given_method
 from solver.driver.loop import Progress, SolveLoop
-from solver.driver.precision import wider_than
+from solver.driver.precision import resumed_precision, wider_than
 from solver.driver.result import Result
 from solver.driver.splitting import local_game, require_alike
 from solver.driver.watch import deferred_interrupt, stopwatch
@@ -36,7 +36,7 @@ from solver.parallel.processes import Processes
 from solver.parallel.threads import ThreadPool
 from solver.problem import Problem
 from solver.settings import Settings, amount
-from solver.walk.precision import AUTO, DOUBLE
+from solver.walk.precision import DOUBLE
 
 
 def solve(
@@ -92,14 +92,11 @@ def solve(
             settings = dataclasses.replace(settings, threads=threads or processes.cores())
         saved = None if resume is None else LoadedCheckpoint(resume, stack, game, method, processes)
         if saved:
+            method, settings = saved.method, dataclasses.replace(settings, gap=settings.gap or saved.gap)
             with processes.sharing_errors():
-                if settings.precision not in (AUTO, saved.precision):
-                    raise InputError(
-                        f"The checkpoint's precision is {saved.precision}, not {settings.precision}. "
-                        "Leave out --precision, or solve afresh."
-                    )
-            method = saved.method
-            settings = dataclasses.replace(settings, gap=settings.gap or saved.gap, precision=saved.precision)
+                new_gap = None if settings.gap == saved.gap else settings.gap
+                precision = resumed_precision(game, saved.precision, settings.precision, new_gap)
+            settings = dataclasses.replace(settings, precision=precision)
         # With a checkpoint, the time limit is that of one run in several.
         whole = settings if checkpoint is None else dataclasses.replace(settings, time_limit=None)
         choice = choose(game, method, whole, processes)
@@ -168,7 +165,7 @@ def _result(
         real = evaluate(strategy, threads=settings.thread_count) if game.lossy else certificate
         if status == "stalled" and choice.precision is not DOUBLE and processes.leads:
             logging.getLogger("solver").warning(
-                "The precision %s cannot reach this target. Solve with --precision %s.",
+                "The precision %s may be too narrow for this target. Solve or resume with --precision %s.",
                 choice.precision.name,
                 wider_than(choice.precision).name,
             )

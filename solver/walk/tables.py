@@ -125,7 +125,8 @@ class GameTables:
         firsts, counts = self.boards["first_class"][:, player], layout.classes[1:, player]
         places = np.arange(len(table.masses)) + np.repeat(firsts[1:] - table.starts[:-1], counts)
         size = int(layout.widths[:, player].sum())
-        parents, shares, inverse_masses = np.zeros(size, np.int32), np.zeros(size), np.ones(size)
+        parents, shares, inverse_masses = np.zeros(size, np.int32), np.zeros(size), np.zeros(size)
+        inverse_masses[0] = 1.0  # of the one class before the deal. The padding keeps 0, and so gains nothing
         parents[places], inverse_masses[places] = table.parents, 1 / np.maximum(table.masses, 1e-300)
         shares[places] = (
             table.masses * inverse_masses[np.repeat(firsts[layout.parents[1:]], counts) + table.parents]

@@ -146,11 +146,17 @@ class LoadedCheckpoint:
             numbers = {name: self.number(name, model) for name, model in numbers.items()}
             if missing := [name for name in vectors if name not in self._vectors]:
                 raise InputError(f"{self._path}: it lacks {missing[0]}, which {self.method.name} needs.")
+        stored = distribution
+        if distribution.dtype != (number_type := PRECISIONS[self.precision].stored):
+            stored = problem.engine.distribution(number_type)
         for name, pair in vectors.items():
             for player in PLAYERS:
                 if migrates:
                     vector = self._fill(name, player, np.empty(problem.sizes[player]), problem.distribution)
                     migration.fill(pair[player], name, vector, player, problem.engine, numbers)
+                elif stored.dtype != distribution.dtype:  # it goes on in a wider precision
+                    narrow = np.empty(stored.sizes[player], stored.dtype)
+                    pair[player][:] = self._fill(name, player, narrow, stored)
                 else:
                     self._fill(name, player, pair[player], distribution)
         self._file.close()

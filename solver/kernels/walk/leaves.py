@@ -58,7 +58,7 @@ def _upcoming(weights: Weights, board: Any, group: Any, player: int, batch: int,
 
 @inline
 def _pair_by_pair(example: Any, hands: Any, reach: View) -> tuple[Vector, Vector]:
-    """The opponent's reach that a hand meets, and the reach beaten minus that lost to, with no cancellation."""
+    """The opponent's reach that a hand meets, and the reach beaten minus that lost to."""
     met, won, one, two = filled(reach, 0.0), filled(reach, 0.0), example.card[0], example.card[1]
     for at in range(len(hands)):
         hand = hands[at]

@@ -1,7 +1,9 @@
 import pytest
 
 from abstractions import Game, InputError, Lock, Spot, load
+from abstractions.poker.partial_game import PartialGame
 from solver.driver.choice import choose, memory_by_method
+from solver.driver.costs import dcfr_seconds
 from solver.methods.regret import DiscountedCfr
 from solver.parallel import machine
 from solver.settings import Settings
@@ -60,3 +62,7 @@ def test_a_method_of_ones_own_may_refuse_without_a_reason():
     assert choose(load("leduc"), Choosy(), Settings()).method.name == "dcfr"
     with pytest.raises(InputError, match="dcfr cannot solve kuhn"):
         choose(load("kuhn"), Choosy(), Settings())
+
+
+def test_a_process_with_no_subgames_can_estimate_its_time():
+    assert dcfr_seconds(PartialGame(load("leduc"), 3, 3), 1e-3) > 0

@@ -12,10 +12,8 @@ from hypothesis import strategies as st
 import solver
 from abstractions import Game, InputError, Lock, Spot, load
 from solver.driver.choice import choose
-from solver.errors import InternalError
 from solver.settings import Settings
 from solver.walk import certifier
-from solver.walk.engine import Engine
 from tests import naive
 
 PRECISIONS = ["double", "single", "compact"]
@@ -118,15 +116,16 @@ def test_a_flop_resumes_to_the_bit_on_any_number_of_threads(precision, copied, t
     solver.solve(game, "dcfr", max_iterations=13, precision=precision, checkpoint=path, threads=3)
     resumed = solver.solve(game, max_iterations=24, resume=path, threads=2)
     assert (resumed.figures(), resumed.precision) == (straight.figures(), precision)
-    with pytest.raises(InputError, match=f"precision is {precision}, not double"):
-        solver.solve(game, resume=path, precision="double")
 
 
-def test_a_walk_that_is_wrong_is_an_error_and_no_success(monkeypatch):
-    best_response = Engine.best_response
-    monkeypatch.setattr(Engine, "best_response", lambda *arguments: best_response(*arguments) - 0.01)
-    with pytest.raises(InternalError, match="exceeds"):
-        solver.solve(load("kuhn"), "dcfr", gap=1e-4)
+def test_a_stalled_checkpoint_goes_on_in_a_wider_precision(tmp_path):
+    game, path = game_of(RIVER), tmp_path / "run"
+    stalled = solver.solve(game, "dcfr", gap=1e-9, precision="compact", checkpoint=path)
+    wider = solver.solve(game, resume=path, gap=stalled.gap / 3, checkpoint=path)
+    assert (stalled.status, wider.status) == ("stalled", "converged")
+    assert wider.precision != "compact"
+    with pytest.raises(InputError, match="cannot go on in a narrower one"):
+        solver.solve(game, resume=path, precision="compact")
 
 
 @pytest.mark.parametrize(
@@ -134,7 +133,7 @@ def test_a_walk_that_is_wrong_is_an_error_and_no_success(monkeypatch):
     [
         (None, 10**10, "single", "quicker"),
         (1e-5, 10**10, "double", ""),
-        (None, 2 * 10**9, "compact", "single does not fit"),
+        (None, 3 * 10**9, "compact", "single does not fit"),
     ],
 )
 def test_auto_picks_a_precision_and_says_why(gap, limit, precision, reason, monkeypatch):

@@ -9,11 +9,13 @@ from solver.cli import main
 from solver.errors import InternalError
 from solver.kernels.payoffs import payoff, sparse
 from solver.problem import Problem
+from solver.walk import groups
+from solver.walk.engine import Engine
 
 
 @pytest.fixture
 def spoil(monkeypatch):
-    """Makes every payoff product wrong by `errors[player]`, which changes each best response as much."""
+    """Makes every payoff product and walk wrong by `errors[player]`, and so each best response."""
 
     def spoil(*errors):
         right = Problem.utility
@@ -24,14 +26,30 @@ def spoil(monkeypatch):
             return utility
 
         monkeypatch.setattr(Problem, "utility", wrong)
+        walk = Engine.walk
+        monkeypatch.setattr(
+            Engine, "walk", lambda engine, *more: walk(engine, *more) + errors[more[0].player]
+        )
 
     return spoil
 
 
-@pytest.mark.parametrize("method", ["dcfr", "egt", "lp"])
+def test_a_walk_with_wrong_chips_is_not_taken_for_convergence(monkeypatch):
+    right = groups._chips
+
+    def wrong(*arguments):
+        winning, flat = right(*arguments)
+        return winning, flat - 0.5
+
+    monkeypatch.setattr(groups, "_chips", wrong)
+    with pytest.raises(InternalError, match=r"lower bound.*exceeds the upper bound.*fault of Saddle's"):
+        solver.solve(load("leduc"), "dcfr", max_iterations=1000)
+
+
 @pytest.mark.parametrize(
-    ("game", "module", "name"),
-    [("leduc", payoff, "utility"), (np.eye(9) + np.eye(9)[::-1], sparse, "multiply")],
+    ("game", "module", "name", "method"),
+    [("leduc", payoff, "utility", method) for method in ("egt", "lp")]
+    + [(np.eye(9) + np.eye(9)[::-1], sparse, "multiply", method) for method in ("dcfr", "egt", "lp")],
 )
 def test_a_wrong_payoff_kernel_is_not_taken_for_convergence(game, module, name, method, monkeypatch):
     right = getattr(module, name)
@@ -48,7 +66,7 @@ def test_a_wrong_payoff_kernel_is_not_taken_for_convergence(game, module, name, 
 def test_evaluating_checks_the_bounds_too(spoil):
     strategy = solver.solve(load("kuhn"), gap=1e-10).strategy
     spoil(0, -1e-8)
-    with pytest.raises(InternalError, match="exceeds the upper bound"):
+    with pytest.raises(InternalError, match=r"lower bound.*exceeds"):
         solver.evaluate(strategy)
 
 
@@ -59,10 +77,11 @@ def test_a_value_outside_bounds_that_do_not_cross_is_a_fault(spoil):
         solver.evaluate(strategy)
 
 
-def test_a_kernel_that_gives_no_number_is_a_fault(spoil):
+@pytest.mark.parametrize(("game", "words"), [([[1, 0], [0, 2]], "has the value nan"), ("kuhn", "bound, nan")])
+def test_a_kernel_that_gives_no_number_is_a_fault(spoil, game, words):
     spoil(np.nan, 0)
-    with pytest.raises(InternalError, match="has the value nan"):
-        solver.solve(load("kuhn"), "dcfr")
+    with pytest.raises(InternalError, match=words):
+        solver.solve(load(game), "dcfr")
 
 
 def test_bounds_that_cross_by_rounding_give_a_gap_of_about_zero(spoil):
