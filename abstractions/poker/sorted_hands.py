@@ -23,12 +23,16 @@ from abstractions.support.arrays import Floats, Ints, Records, starts
 
 NO_CARD = 52  # the second card of a one-card hand is this for the opponent, and one more for the player
 
-_CARDS = [("level", np.int16), ("card", np.uint8, 2), ("row", np.uint16)]  # `row` is the class
-HAND = np.dtype([*_CARDS, ("weight", np.float64)], align=True)
-# One hand of a class, with the mass of the whole class for its weight. The opponent's class and weight of the
-# same two cards are `twin` and `twin_weight`.
-EXAMPLE = np.dtype(
-    [*_CARDS, ("twin", np.uint16), ("weight", np.float64), ("twin_weight", np.float64)], align=True
+# `row` is the hand's class. In a list of examples, which has one hand for each class, `twin` and `weight` are
+# the opponent's class and weight of the same two cards.
+HAND = np.dtype(
+    [
+        ("level", np.int16),
+        ("card", np.uint8, 2),
+        ("row", np.uint16),
+        ("twin", np.uint16),
+        ("weight", np.float64),
+    ]
 )
 
 
@@ -38,9 +42,10 @@ class SortedHands(NamedTuple):
     The lists of board k are `edges[k]:edges[k + 1]`, from the weakest hand up.
     """
 
-    examples: Records  # of EXAMPLE: the player's
+    examples: Records  # of HAND: the player's
     hands: Records  # of HAND: the opponent's
     edges: Records  # with a column for each list
+    masses: Floats  # of the player's classes, which are counted through like the examples
     boards: Records  # these three as in a `BlockPayoff`
     leaves: Records
     chips: Floats
@@ -56,7 +61,13 @@ def sorted_hands(
     for player in (0, 1):
         edges = np.column_stack([np.append(0, tables[player].starts), starts([0, *live[:, 1 - player]])])
         both.append(
-            SortedHands(np.zeros(edges[-1, 0], EXAMPLE), np.zeros(edges[-1, 1], HAND), edges, *endings)
+            SortedHands(
+                np.zeros(edges[-1, 0], HAND),
+                np.zeros(edges[-1, 1], HAND),
+                edges,
+                tables[player].masses,
+                *endings,
+            )
         )
     for first, run in runs_of(deals):
         levels = _levels(rules, run)
@@ -64,7 +75,7 @@ def sorted_hands(
             ends = [lists.edges[[first + 1, first + 1 + len(run)]] for lists in both]
             examples = both[player].examples[slice(*ends[player][:, 0])]
             hands = both[1 - player].hands[slice(*ends[1 - player][:, 1])]
-            _fill(rules, run, player, levels, tables[player].masses[ends[player][0, 0] :], examples, hands)
+            _fill(rules, run, player, levels, examples, hands)
     return both
 
 
@@ -81,7 +92,6 @@ def _fill(
     run: Sequence[Deal],
     player: int,
     levels: Ints,
-    masses: Floats,
     examples: Records,
     hands: Records,
 ) -> None:
@@ -106,5 +116,5 @@ def _fill(
     boards, columns = listed(examples, first_of_class(numbers), NO_CARD + 1)
     twins, opposing = labels[boards, 1 - player, dealt[columns]], np.zeros(len(deck.hands))
     np.put(opposing, *range_of(rules, 1 - player))
-    examples["weight"], examples["twin"] = masses[numbers[boards, columns]], np.maximum(twins, 0)
-    examples["twin_weight"] = (deck.hole_cards - 1) * opposing[dealt[columns]] * (twins != IMPOSSIBLE)
+    examples["twin"] = np.maximum(twins, 0)
+    examples["weight"] = (deck.hole_cards - 1) * opposing[dealt[columns]] * (twins != IMPOSSIBLE)

@@ -38,7 +38,7 @@ class ShowdownProducts:
         """No entry exceeds the stakes times a class's weight times all the opponent's."""
         first = self._sorted_hands[0]
         heaviest = np.add.reduceat(first.hands["weight"], first.edges[1:-1, 1]).max()
-        return float(self._game.stakes * first.examples["weight"].max() * heaviest)
+        return float(self._game.stakes * first.masses.max() * heaviest)
 
     @staticmethod
     def memory(game: PokerGame) -> int:

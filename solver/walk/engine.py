@@ -78,7 +78,7 @@ class Engine:
         layout, players = self.layout, (1 - settings.player, settings.player)
         groups, widths = self.tables.plans[layout.stages[board]].groups, layout.widths[board]
         seen = tuple(np.empty(sum(group.strips[p] for group in groups) * widths[p]) for p in players)
-        step = np.array([(EVALUATE, board, board + 1, 0, 0)], STEP)
+        step = np.array([(EVALUATE, 0, board, board + 1, 0, 0)], STEP)
         boards.walk(0, 1, self._own_scratch, step, *self._arguments(settings, weights, ports), seen)
         return seen[0].reshape(-1, widths[players[0]]), seen[1].reshape(-1, widths[players[1]])
 

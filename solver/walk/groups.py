@@ -14,7 +14,7 @@ from solver.kernels.simd.vectors import LENGTH
 from solver.kernels.walk.tables import DECISION, EXIT, NOWHERE
 from solver.walk.layout import stored_slots
 
-GROUP_NUMBERS = 48_000  # leaves times the classes of a player: what keeps a group's strips in the L2 cache
+GROUP_NUMBERS = 30_000  # leaves times the classes of a player: what keeps a group's strips in the L2 cache
 FEWEST_LEAVES = 48  # in a group, however many classes there are, since its last batch of leaves is part empty
 
 

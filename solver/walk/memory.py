@@ -12,7 +12,7 @@ BOARD_BYTES, HAND_BYTES = (
     8,
 )  # that the deal tree holds for each board, and for each hand of the deck there
 CLASS_BYTES = 20  # in the tables of the classes' parents and masses
-LISTED_BYTES = 45  # for each class, in the sorted lists of hands
+LISTED_BYTES = 36  # for each class, in the sorted lists of hands
 END_BYTES = 150  # for each leaf or exit of the betting, in each line
 NODE_BYTES = 1_500  # for each of them in the betting tree itself, with its decision
 THREAD_BYTES = 3_000_000

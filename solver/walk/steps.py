@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from abstractions.support.arrays import Floats, Ints, Records, starts
-from solver.kernels.walk.tables import COLLECT, DESCEND, EVALUATE, STEP
+from solver.kernels.walk.tables import COLLECT, DESCEND, EVALUATE, NOWHERE, STEP
 from solver.walk.layout import Layout
 from solver.walk.tables import port_pitches
 
@@ -47,7 +47,7 @@ def steps_of(layout: Layout) -> Steps:
     costs, last = board_costs(layout), len(layout.game.rounds) - 1
     sizes = (layout.classes.max(axis=1) * port_pitches(layout)).tolist()
     levels = [
-        [((DESCEND, board, board + 1, 0, 0), costs[board] / 2) for board in layout.boards_of(stage)]
+        [((DESCEND, 0, board, board + 1, 0, 0), costs[board] / 2) for board in layout.boards_of(stage)]
         for stage in range(last)
     ]
     most = 0
@@ -58,13 +58,14 @@ def steps_of(layout: Layout) -> Steps:
         )
         tasks, collections, used = [], [], 0
         for parent, (first, stop) in zip(parents, itertools.pairwise(edges.tolist()), strict=True):
-            count = int(
-                min(-(-TASKS // len(parents)), 1 + costs[first:stop].sum() // SMALLEST_TASK, stop - first)
-            )
-            collections.append(((COLLECT, parent, parent + 1, used, count), count * sizes[parent] / 4))
-            for begin, end in itertools.pairwise(np.linspace(first, stop, count + 1).round().astype(int)):
-                tasks.append(((EVALUATE, begin, end, used, 0), costs[begin:end].sum()))
-                used += sizes[parent]
+            count = int(min(-(-TASKS // len(parents)), 1 + costs[first:stop].sum() // SMALLEST_TASK))
+            cuts = np.linspace(first, stop, max(min(count, stop - first), 1) + 1).round().astype(int).tolist()
+            parts = len(cuts) - 2  # the first task needs no partial sum
+            collections.append(((COLLECT, parent, 0, 0, used, parts), parts * sizes[parent] / 4))
+            for part, (begin, end) in enumerate(itertools.pairwise(cuts), -1):
+                place = NOWHERE if part < 0 else used + part * sizes[parent]
+                tasks.append(((EVALUATE, parent, begin, end, place, 0), costs[begin:end].sum()))
+            used += parts * sizes[parent]
         levels += [tasks, collections]
         most = max(most, used)
     rows, spent = zip(*itertools.chain(*levels), strict=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from abstractions.poker.game import PokerGame
-from abstractions.poker.sorted_hands import EXAMPLE, HAND
+from abstractions.poker.sorted_hands import HAND
 from abstractions.support.arrays import Floats, Ints, Records, starts
 from abstractions.treeplex import FREE
 from solver.kernels.simd.vectors import LENGTH
@@ -19,7 +19,7 @@ from solver.walk.layout import Layout, padded
 # Values are scaled so that so many of the game's units, or its stakes if those are less, come to about
 # `VALUE_SIZE`. Regrets then lie in the middle of the range of 16-bit floats.
 USUAL_STAKES, VALUE_SIZE = 20, 1024
-NO_LISTS: tuple[Records, Records, Ints] = np.zeros(0, EXAMPLE), np.zeros(0, HAND), np.zeros((0, 2), np.int64)
+NO_LISTS: tuple[Records, Records, Ints] = np.zeros(0, HAND), np.zeros(0, HAND), np.zeros((0, 2), np.int64)
 
 
 def multiplies_blocks(game: PokerGame) -> bool:
@@ -33,7 +33,7 @@ def multiplies_blocks(game: PokerGame) -> bool:
 def port_pitches(layout: Layout) -> Ints:
     """By board, the columns of its port. A transposition may overrun the last one."""
     ways = [len(betting.exits) * betting.lines for betting in layout.game.rounds]
-    return np.array([padded(count) + LENGTH * (count > 1) for count in (*ways, 1)])[layout.stages]
+    return np.array([count and padded(count + LENGTH - 1) for count in (*ways, 1)])[layout.stages]
 
 
 class GameTables:
@@ -125,7 +125,7 @@ class GameTables:
         firsts, counts = self.boards["first_class"][:, player], layout.classes[1:, player]
         places = np.arange(len(table.masses)) + np.repeat(firsts[1:] - table.starts[:-1], counts)
         size = int(layout.widths[:, player].sum())
-        parents, shares, inverse_masses = np.zeros(size, np.int32), np.zeros(size), np.zeros(size)
+        parents, shares, inverse_masses = np.zeros(size, table.parents.dtype), np.zeros(size), np.zeros(size)
         inverse_masses[0] = 1.0  # of the one class before the deal. The padding keeps 0, and so gains nothing
         parents[places], inverse_masses[places] = table.parents, 1 / np.maximum(table.masses, 1e-300)
         shares[places] = (

@@ -58,7 +58,7 @@ def counted_through(run: Sequence[Deal], player: int, hands: Ints) -> Ints:
 
 def class_table(rules: PokerRules, deals: DealTree, player: int) -> ClassTable:
     edges = starts([deal.counts[player] for level in deals.rounds for deal in level])
-    table = ClassTable(edges, np.zeros(edges[-1]), np.zeros(edges[-1], np.int32))
+    table = ClassTable(edges, np.zeros(edges[-1]), np.zeros(edges[-1], np.uint16))
     hands, weights = range_of(rules, player)
     for first, run in runs_of(deals):
         faces, numbers = [face for deal in run for face in deal.faces], counted_through(run, player, hands)

@@ -74,7 +74,7 @@ def meet(
     for number in range(first, stop):
         examples = lists.examples[lists.edges[number, 0] : lists.edges[number + 1, 0]]
         hands = lists.hands[lists.edges[number, 1] : lists.edges[number + 1, 1]]
-        classes = lists.boards[number].classes
+        classes, masses = lists.boards[number].classes, lists.masses[lists.edges[number, 0] :]
         _trace_back(mine[: classes[player]], ancestry, ancestry.my_parents, number, player)
         _trace_back(theirs[: classes[1 - player]], ancestry, ancestry.their_parents, number, 1 - player)
         reach, gain = scratch[CARDS:], scratch[CARDS + classes[1 - player] :]
@@ -87,8 +87,8 @@ def meet(
                 example = examples[at]
                 met = met_so_far(scratch, whole, example)  # which took out the twin twice
                 won = gain[example.row] - met
-                met += example.twin_weight * reach[example.twin]
+                met += example.weight * reach[example.twin]
                 if met < LEAST_MET * whole:
                     met, won = _pair_by_pair(example, hands, reach)
-                out[0, column, mine[example.row]] += example.weight * met
-                out[1, column, mine[example.row]] += example.weight * won
+                out[0, column, mine[example.row]] += masses[example.row] * met
+                out[1, column, mine[example.row]] += masses[example.row] * won

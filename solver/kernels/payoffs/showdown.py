@@ -72,7 +72,7 @@ def climb(by_card: Grid, reach: Grid, gain: Grid, whole: Lanes, examples: Any, h
 
 
 @routine
-def _sweep(scratch: Floats, examples: Any, hands: Any, theirs: int) -> None:
+def _sweep(scratch: Floats, examples: Any, hands: Any, masses: Floats, theirs: int) -> None:
     """From the reach in `scratch` to the gain."""
     head, by_card = grid(scratch, 0, 1), grid(scratch, BY_CARD, 1)
     reach, gain = grid(scratch, REACH, 1), grid(scratch, REACH + theirs, 1)
@@ -81,10 +81,8 @@ def _sweep(scratch: Floats, examples: Any, hands: Any, theirs: int) -> None:
     for at in range(len(examples)):
         example = examples[at]
         every = met_so_far(by_card, whole, example)  # which took out the twin twice
-        won = where(
-            head[KIND] > 0.0, gain[example.row] - every, every + example.twin_weight * reach[example.twin]
-        )
-        gain[example.row] = example.weight * head[CHIPS] * won
+        won = where(head[KIND] > 0.0, gain[example.row] - every, every + example.weight * reach[example.twin])
+        gain[example.row] = masses[example.row] * head[CHIPS] * won
 
 
 @routine
@@ -132,5 +130,5 @@ def utility(
                 scratch[WIDTH * CHIPS + lane] = -chips if player and leaf.kind != SHOWDOWN else chips
                 scratch[WIDTH * KIND + lane] = leaf.kind
             _transpose(scratch[WIDTH * REACH :], plan, lists, board, 1 - player, items, GATHER)
-            _sweep(scratch, examples, hands, theirs)
+            _sweep(scratch, examples, hands, lists.masses[edges[number, 0] :], theirs)
             _transpose(scratch[WIDTH * (REACH + theirs) :], out, lists, board, player, items, SCATTER)

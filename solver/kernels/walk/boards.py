@@ -16,7 +16,17 @@ from solver.kernels.simd.transposes import add_transposed, evenly, listed, trans
 from solver.kernels.simd.vectors import LENGTH, flush_subnormals, view
 from solver.kernels.walk.decisions import ascend, descend
 from solver.kernels.walk.leaves import settle
-from solver.kernels.walk.tables import BEST, COLLECT, DESCEND, Numbers, PassSettings, Ports, Tables, Weights
+from solver.kernels.walk.tables import (
+    BEST,
+    COLLECT,
+    DESCEND,
+    NOWHERE,
+    Numbers,
+    PassSettings,
+    Ports,
+    Tables,
+    Weights,
+)
 
 
 @inline
@@ -89,7 +99,6 @@ def _collect(ports: Ports, board: Any, step: Any, player: int) -> None:
     parts = view(
         ports.sums, step.sum, max(board.classes[0], board.classes[1]) * board.port_pitch, ports.values
     )
-    _clear(ports.values, board.port, board.port + size)
     for part in range(step.parts):
         for i in range(0, size, LENGTH):
             total[0, i] += parts[part, i]
@@ -99,6 +108,7 @@ def _collect(ports: Ports, board: Any, step: Any, player: int) -> None:
 def _visit(
     number: int,
     step: Any,
+    sums: Numbers,
     work: Numbers,
     tables: Tables,
     weights: Weights,
@@ -131,7 +141,7 @@ def _visit(
             _copy(seen_values, values, value_size)
             seen_reach, seen_values = seen_reach[reach_size:], seen_values[value_size:]
         else:
-            _lift(ports.sums[step.sum :], values, board, group, tables, player)
+            _lift(sums, values, board, group, tables, player)
 
 
 @kernel
@@ -150,12 +160,13 @@ def walk(
     work, flushed = scratch.view(ports.sums.dtype), flush_subnormals(settings.mode < BEST)  # only in updates
     for at in range(first, stop):
         step = steps[at]
+        parent = tables.boards[step.parent]
         if step.kind == COLLECT:
-            _collect(ports, tables.boards[step.first], step, settings.player)
+            _collect(ports, parent, step, settings.player)
             continue
+        sums = ports.values[parent.port :] if step.sum == NOWHERE else ports.sums[step.sum :]
         if step.kind != DESCEND and not len(seen[1]):
-            parent = tables.boards[tables.boards[step.first].parent]
-            _clear(ports.sums, step.sum, step.sum + parent.classes[settings.player] * parent.port_pitch)
+            _clear(sums, 0, parent.classes[settings.player] * parent.port_pitch)
         for number in range(step.first, step.stop):
-            _visit(number, step, work, tables, weights, ports, settings, seen)
+            _visit(number, step, sums, work, tables, weights, ports, settings, seen)
     flush_subnormals(flushed)

@@ -82,19 +82,19 @@ def _sweep(batch: Any, chips: Any, lists: Any, showdown: bool, cancellation: flo
             example = examples[at]
             _fetch(upcoming, at)
             every = met_so_far(by_card, whole, example)  # which took out the twin twice
-            met = every + example.twin_weight * reach[example.twin]
+            met = every + example.weight * reach[example.twin]
             gain[example.row] = for_winning * (gain[example.row] - every) + flat * met
     else:
         for at in range(len(hands)):
             whole += add_hand(by_card, reach[hands[at].row], hands[at])
         for at in range(len(examples)):
             example = examples[at]
-            met = met_so_far(by_card, whole, example) + example.twin_weight * reach[example.twin]
+            met = met_so_far(by_card, whole, example) + example.weight * reach[example.twin]
             gain[example.row] = flat * met
             _fetch(upcoming, at)
     for at in range(len(examples) if cancellation else 0):
         example = examples[at]
-        met = met_so_far(by_card, whole, example) + example.twin_weight * reach[example.twin]
+        met = met_so_far(by_card, whole, example) + example.weight * reach[example.twin]
         if any_above(whole * cancellation, met):
             met, won = _pair_by_pair(example, hands, reach)
             gain[example.row] = for_winning * won + flat * met

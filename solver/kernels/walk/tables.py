@@ -44,11 +44,12 @@ DECISION = table("parent", "first", "actions", "stored", "lock")
 # The end of a round after which play goes on: its column of the port, and each player's latest strip.
 EXIT = table("column", pairs=("strip",))
 
-# What a step does with the boards `first:stop`, which have one parent.
+# What a step does with the boards `first:stop`, which follow `parent`.
 # - DESCEND pushes the opponent's reach through a board to its port.
-# - EVALUATE does all of a board's work, and adds its roots' values to the part of `sums` at `sum`.
-# - COLLECT adds up the parts that `parts` tasks of children have left for a board.
-STEP = table("kind", "first", "stop", "sum", "parts")
+# - EVALUATE does all of a board's work. It adds its roots' values to the partial sum that begins at `sum`, or
+#   with NOWHERE there, to the parent's port itself.
+# - COLLECT adds `parts` partial sums to the parent's port.
+STEP = table("kind", "parent", "first", "stop", "sum", "parts")
 DESCEND, EVALUATE, COLLECT = modes(3)
 
 # What a pass does at the player's own decisions: add regrets, predict the next ones, take the best action,
