@@ -120,9 +120,18 @@ def test_a_label_finds_its_entry():
 def test_abstractions_stands_without_the_solver():
     program = """
 import importlib, pkgutil, sys, abstractions
+compiled = {  # the only modules that need Numba, which others import on first use
+    "abstractions.support.compiling",
+    "abstractions.poker.cards.best_five",
+    "abstractions.poker.cards.preflop_wins",
+}
 for module in pkgutil.walk_packages(abstractions.__path__, "abstractions."):
-    importlib.import_module(module.name)
+    if module.name not in compiled:
+        importlib.import_module(module.name)
 abstractions.load("leduc").payoff_matrix()
 assert not {"solver", "numba"} & set(sys.modules)
+for name in compiled:
+    importlib.import_module(name)
+assert "solver" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

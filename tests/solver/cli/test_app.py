@@ -50,7 +50,7 @@ def test_a_failure_outside_a_solve_is_an_exit_code(saddle, monkeypatch, error, c
     def fail(*_, **options):
         raise error
 
-    monkeypatch.setattr(abstractions, "load", fail)
+    monkeypatch.setattr("solver.cli.commands.info.load_or_count", fail)
     outcome = saddle("info kuhn")
     assert outcome.code == code
     assert message in outcome.err
@@ -80,7 +80,7 @@ def test_a_warning_is_one_plain_line_and_is_shown_once(saddle, monkeypatch):
         warnings.warn(message, abstractions.InputWarning, stacklevel=2)
         return game
 
-    monkeypatch.setattr(abstractions, "load", load)
+    monkeypatch.setattr("solver.cli.commands.solve.load_or_count", load)
     outcome = saddle("solve kuhn --json")
     assert (outcome.code, outcome.json["status"], outcome.err.count("Odd")) == (0, "converged", 1)
     assert outcome.err.splitlines()[0] == "Warning: [red]Odd input" + " indeed" * 20

@@ -158,7 +158,7 @@ def warning_command():
         warnings.warn("This game looks odd.", InputWarning, stacklevel=1)
         return load(*arguments, **options)
 
-    with patch("abstractions.load", warily):
+    with patch("solver.cli.commands.solve.load_or_count", warily):
         sys.exit(main(["solve", "leduc", "--method", "dcfr", "--max-iterations", "0"]))
 
 
