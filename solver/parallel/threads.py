@@ -5,8 +5,10 @@ each item's result to that item's own place, so answers do not depend on the num
 """
 
 import itertools
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -46,6 +48,7 @@ class ThreadPool:
         self.threads, self.processes = threads, processes
         self._executor = ThreadPoolExecutor(max(threads - 1, 1), "saddle")
         self._scratch = [aligned(0) for _ in range(threads)]
+        self._busy = [threading.Lock() for _ in range(threads)]  # each is held while its helper works
 
     def __enter__(self) -> Self:
         self._blas = threadpool_limits(1, "blas")
@@ -116,14 +119,34 @@ class ThreadPool:
             for piece, arguments in waiting:
                 kernel(piece.first, piece.stop, scratch, *arguments)
 
+        def assist(thread: int) -> None:
+            with self._busy[thread]:
+                work(self._scratch[thread])
+
         if len(calls) == 1 or sum(piece.cost for piece, _ in calls) < 2 * SMALLEST_PIECE:
             work(self._scratch[0])
             return
-        helpers = [self._executor.submit(work, scratch) for scratch in self._scratch[1 : len(calls)]]
         try:
+            helpers = [
+                self._executor.submit(assist, each) for each in range(1, min(self.threads, len(calls)))
+            ]
             work(self._scratch[0])
+            for helper in helpers:
+                helper.result()
         except BaseException:
-            wait(helpers)
+            self._abandon(waiting)
             raise
-        for helper in helpers:
-            helper.result()
+
+    def _abandon(self, waiting: Iterator[object]) -> None:
+        """Drops the pieces that have not begun and waits for the rest, through any further Ctrl-C.
+
+        The caller goes on to read the arrays that helpers write. It waits on locks and not on futures, since
+        an interrupt inside `submit` loses the future of a helper that still runs.
+        """
+        while True:
+            with suppress(KeyboardInterrupt):
+                list(waiting)
+                for busy in self._busy:
+                    with busy:
+                        pass
+                return

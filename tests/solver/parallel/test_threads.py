@@ -1,3 +1,7 @@
+import signal
+import threading
+import time
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -29,3 +33,29 @@ def test_an_error_in_any_thread_reaches_the_caller(failing):
 
 def test_aligned_arrays_begin_on_a_cache_line():
     assert {aligned(size).ctypes.data % 64 for size in range(1, 50)} == {0}
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
+@pytest.mark.parametrize("presses", [1, 3])
+def test_no_helper_still_writes_after_ctrl_c(presses):
+    begun, written, main = threading.Event(), [], threading.current_thread()
+
+    def kernel(first, stop, scratch):
+        if threading.current_thread() is main:
+            assert begun.wait(60)
+            return
+        begun.set()
+        for _ in range(presses):
+            time.sleep(0.05)
+            signal.pthread_kill(main.ident, signal.SIGINT)
+        time.sleep(0.05)
+        written.append(first)
+
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with ThreadPool(2) as pool:
+        with pytest.raises(KeyboardInterrupt):
+            pool.down(kernel, (pool.schedule(np.full(2, 1e7)), ()))
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # or a helper that was left running would stop pytest
+        finished = len(written)
+    signal.signal(signal.SIGINT, usual)
+    assert finished == 1
