@@ -6,7 +6,7 @@ from abstractions.formats.poker.acpc import parse_acpc
 from abstractions.formats.poker.libratus import parse_libratus
 from abstractions.formats.poker.piosolver import is_piosolver, parse_piosolver
 from abstractions.formats.poker.texassolver import is_texassolver, parse_texassolver
-from abstractions.formats.poker.toml import parse_toml
+from abstractions.formats.poker.toml import gives_board, parse_toml
 from abstractions.poker.rules.limit import Rules
 from abstractions.poker.rules.spot import Spot
 from abstractions.support.errors import InputError, place, unknown
@@ -16,8 +16,11 @@ SUFFIXES = (".toml", ".game", ".txt")
 MAX_LENGTH = 1_000_000  # characters; two ranges in full precision take 80,000
 
 
-def read_rules(path: FilePath) -> Rules | Spot:
-    """The game in a TOML file, an ACPC definition, or a `.txt` file of PioSOLVER, TexasSolver or Libratus."""
+def read_rules(path: FilePath, board: str | None = None) -> Rules | Spot:
+    """The game in a TOML file, an ACPC definition, or a `.txt` file of PioSOLVER, TexasSolver or Libratus.
+
+    `board` is for a spot in TOML that has none.
+    """
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
@@ -25,8 +28,17 @@ def read_rules(path: FilePath) -> Rules | Spot:
     text = _text(path)
     with place(path):
         if suffix == ".toml":
-            return parse_toml(text, lambda name: _endgame(path.parent / name))
+            return parse_toml(text, lambda name: _endgame(path.parent / name), board)
         return parse_acpc(text) if suffix == ".game" else _spot(text)
+
+
+def is_toml_without_board(path: FilePath) -> bool:
+    path = Path(path)
+    if path.suffix.lower() != ".toml":
+        return False
+    text = _text(path)
+    with place(path):
+        return not gives_board(text)
 
 
 def _spot(text: str) -> Spot:

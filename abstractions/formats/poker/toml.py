@@ -18,8 +18,11 @@ MAX_DEPTH = 32
 _DEEP_KEY = rf"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{MAX_DEPTH}}}"""
 
 
-def parse_toml(text: str, read_endgame: Callable[[str], Spot]) -> Rules | Spot:
-    """The game of a TOML file. `read_endgame` opens the Libratus file that the key `endgame` names."""
+def parse_toml(text: str, read_endgame: Callable[[str], Spot], board: str | None = None) -> Rules | Spot:
+    """The game of a TOML file.
+
+    `read_endgame` opens the Libratus file that the key `endgame` names. `board` is for a spot that has none.
+    """
     values = _lowered(_document(text))
     _require_scope(values)
     if "game" not in values:
@@ -38,6 +41,8 @@ def parse_toml(text: str, read_endgame: Callable[[str], Spot]) -> Rules | Spot:
     if "endgame" in values:
         endgame = read_endgame(_file_name(values.pop("endgame")))
         values = {key: getattr(endgame, key) for key in FROM_ENDGAME} | values
+    if board is not None and kind == HOLDEM:
+        values.setdefault("board", board)
     if "blinds" in values:
         values.setdefault("ante", 0)
     require_keys(values, known, [field.name for field in keywords if field.default is MISSING], "The game")
@@ -45,6 +50,11 @@ def parse_toml(text: str, read_endgame: Callable[[str], Spot]) -> Rules | Spot:
     locks = [_lowered(lock) for lock in (locks if isinstance(locks, list) else [locks])]
     rules = KINDS[kind](**values, locks=tuple(locks))
     return with_big_blind(rules) if takes_blind and isinstance(rules, Spot) else rules
+
+
+def gives_board(text: str) -> bool:
+    """Whether a TOML file has a board, of its own or from an endgame."""
+    return not {"board", "endgame"}.isdisjoint(_lowered(_document(text)))
 
 
 def _document(text: str) -> dict[str, Any]:

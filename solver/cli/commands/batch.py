@@ -12,7 +12,7 @@ from solver.parallel.launcher import world
 from solver.parallel.machine import parse_bytes
 
 if TYPE_CHECKING:
-    from solver.studies.batch.solving import Batch, Ending
+    from solver.studies.batch.solving import Batch, BatchOutcome
 
 
 def batch(
@@ -48,16 +48,15 @@ def batch(
 ) -> None:
     """Solve one spot on many boards. Run again, it goes on where it stopped."""
     from solver.cli.display.batch import batch_display
-    from solver.methods import named_method
     from solver.parallel.communicator import processes_of
     from solver.studies.batch.plan import Options
     from solver.studies.batch.solving import open_batch
 
     with processes_of(world()) as processes:
         with processes.sharing_errors():
-            settings = method_settings(assignments or [])
             options = Options(
-                named_method(method, settings) if settings else method,
+                method,
+                method_settings(assignments or []),
                 precision=precision,
                 gap=gap,
                 exploitability=exploitability,
@@ -73,30 +72,30 @@ def batch(
             output.banners_to_stderr(),
             batch_display(opened) as watcher,
         ):
-            ending = opened.run(watcher)
+            outcome = opened.run(watcher)
     if processes.leads:
-        raise typer.Exit(_report(opened, ending, as_json))
+        raise typer.Exit(_report(opened, outcome, as_json))
 
 
-def _report(opened: "Batch", ending: "Ending", as_json: bool) -> Exit:
+def _report(opened: "Batch", outcome: "BatchOutcome", as_json: bool) -> Exit:
     """Says how the boards that were asked for stand, whichever run solved them."""
-    gaps, short, idle = [], [], dict[int, int]()
+    gaps, missed, idle = [], [], dict[int, int]()
     for board in opened.boards:
-        if board not in ending.failures and (summary := opened.folder.summary(board, opened.manifest)):
+        if board not in outcome.failures and (summary := opened.folder.summary(board, opened.manifest)):
             gaps.append(summary.result["exploitability"])
-            short += [board] * summary.short
+            missed += [board] * summary.missed_target
             idle |= {lock: idle.get(lock, 0) + 1 for lock in summary.idle_locks}
     for lock, count in sorted(idle.items()):
         output.say(f"Lock {lock} covers no hand on {count:,} of the boards, so it did not apply there.")
-    if ending.interrupted:
+    if outcome.interrupted:
         output.say("Interrupted. Run the same command to go on.")
     worst = max(gaps, default=None)
     if as_json:
         counts = {
             "boards": len(opened.boards),
             "solved": len(gaps),
-            "failed": ending.failures,
-            "short": short,
+            "failed": outcome.failures,
+            "short": missed,
         }
         output.show_json({"game": opened.manifest.name, **counts, "largest_exploitability": worst})
     else:
@@ -105,10 +104,10 @@ def _report(opened: "Batch", ending: "Ending", as_json: bool) -> Exit:
             facts.append(
                 ("exploitability", f"at most {worst:.3g} chips, {worst / opened.spot.pot:.3%} of the pot")
             )
-        for label, boards in (("failed", list(ending.failures)), ("short of target", short)):
+        for label, boards in (("failed", list(outcome.failures)), ("short of target", missed)):
             more = f" and {len(boards) - 10:,} more" * (len(boards) > 10)
             facts += [(label, ", ".join(boards[:10]) + more)] * bool(boards)
         output.show_facts(facts)
-    if ending.interrupted:
+    if outcome.interrupted:
         return Exit.INTERRUPTED
-    return Exit.SHORT_OF_TARGET if ending.failures or short else Exit.DONE
+    return Exit.SHORT_OF_TARGET if outcome.failures or missed else Exit.DONE

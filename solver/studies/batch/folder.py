@@ -19,8 +19,10 @@ from abstractions.formats.poker.as_json import HOLDEM, rules_from_json
 from abstractions.poker.betting.histories import Place
 from abstractions.support.errors import place
 from abstractions.support.files import FilePath, atomic_write, check_writable, make_folder, open_input
+from solver.driver.checkpoint.identity import _changes
 from solver.driver.checkpoint.lock import exclusive_use
 from solver.strategy.documents import field, require_version
+from solver.strategy.strategy import Strategy
 from solver.studies.batch.board_lists import DECK
 from solver.studies.batch.summaries import Summary, first_street
 from solver.studies.rows import Row
@@ -65,9 +67,9 @@ class Manifest:
 
     def difference(self, other: "Manifest") -> str:
         """How the spot or the options differ from another batch's, or an empty text if they do not."""
-        if changes := _changes(self._spot_fields(), other._spot_fields()):
+        if changes := _changes(_as_saved(self._spot_fields()), _as_saved(other._spot_fields())):
             return f"another spot, {self.name[:200]}: {changes}"
-        changes = _changes(self.options, other.options)
+        changes = _changes(_as_saved(self.options), _as_saved(other.options))
         return changes and f"other options: {changes}"
 
     def _spot_fields(self) -> dict[str, Any]:
@@ -102,7 +104,12 @@ class Folder:
         with ExitStack() as stack:
             try:
                 stack.enter_context(exclusive_use(self.path / MANIFEST))
-            except InputError:
+            except InputError as error:
+                if isinstance(cause := error.__context__, OSError):  # the lock's file did not open
+                    raise InputError(
+                        f"Cannot lock {self.path} through {cause.filename}: {cause.strerror}. "
+                        "Choose another --out."
+                    ) from None
                 raise InputError(
                     f"Another batch is using {self.path}. Wait for it to end, or choose another --out."
                 ) from None
@@ -140,12 +147,22 @@ class Folder:
             result = document["result"] | {"exploitability": _number(document["result"]["exploitability"])}
             return Summary(result, bool(document["short"]), list(map(int, document["idle_locks"])), decisions)
 
+    def save_strategy(self, board: str, strategy: Strategy) -> None:
+        """First removes any older summary, which a kill would leave beside a strategy that it is not of."""
+        self.summary_path(board).unlink(missing_ok=True)
+        strategy.save(self.strategy_path(board))
+
     def save_summary(self, board: str, manifest: Manifest, summary: Summary) -> None:
         decisions = {
             history: {"weight": row.share, "equity": row.equity, "ev": row.ev, "frequency": row.frequency}
             for history, row in summary.decisions.items()
         }
-        document = {"batch": manifest.digest, "board": board} | vars(summary) | {"decisions": decisions}
+        document = {"batch": manifest.digest, "board": board} | {
+            "result": summary.result,
+            "short": summary.missed_target,
+            "idle_locks": summary.idle_locks,
+            "decisions": decisions,
+        }
         _write(self.summary_path(board), document)
 
 
@@ -180,13 +197,6 @@ def _number(value: Any) -> float:
     return float(value)
 
 
-def _changes(saved: dict[str, Any], ours: dict[str, Any]) -> str:
-    changes = []
-    for key in saved | ours:
-        then, now = (json.dumps(each.get(key), sort_keys=True) for each in (saved, ours))
-        if then != now:
-            then, now = ("the default" if text == "null" else text for text in (then, now))
-            changes.append(
-                f"it has {key} = {then}, not {now}" if len(then + now) < 120 else f"it has other {key}"
-            )
-    return "; ".join(changes)
+def _as_saved(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields as they come back from JSON, without those that are left to their defaults."""
+    return {key: json.loads(json.dumps(value)) for key, value in fields.items() if value is not None}

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,10 @@ from typing import Any
 from abstractions import Game, InputError, Spot
 from abstractions.poker.game import PokerGame
 from solver.driver.choice import given_method
-from solver.methods import options_of
+from solver.driver.solving import _gap
+from solver.methods import named_method, options_of
 from solver.methods.base import Method
-from solver.settings import Settings, amount
+from solver.settings import Settings
 from solver.studies.batch.board_lists import DECK, read_boards
 from solver.studies.batch.flops import all_flops
 from solver.studies.batch.folder import Folder, Manifest
@@ -24,7 +26,8 @@ ALL = "all"
 class Options:
     """The options of `solve` that a batch takes. The last three may change from run to run."""
 
-    method: str | Method = "auto"
+    method: str = "auto"
+    settings: Mapping[str, str] = dataclasses.field(default_factory=dict)  # of the method, from --set
     gap: float | str | None = None
     exploitability: float | str | None = None
     max_iterations: int | None = None
@@ -40,31 +43,32 @@ class Options:
 
     def keywords(self) -> dict[str, Any]:
         """Those for `solver.solve`."""
-        return {
-            name: value for name, value in vars(self).items() if name not in ("abstraction", "size_limit")
+        own = ("settings", "abstraction", "size_limit")
+        return {name: value for name, value in vars(self).items() if name not in own} | {
+            "method": self._method()
         }
 
     def record(self, game: Game) -> dict[str, Any]:
         """Those that can change an answer, each in one spelling. A bad option is refused."""
-        gap, half = amount("gap", self.gap, game), amount("exploitability", self.exploitability, game)
-        if gap and half:
-            raise InputError(
-                "Give a gap or an exploitability, not both: the gap is twice the exploitability."
-            )
-        gap = 2 * half if half else gap
+        gap = _gap(game, self.gap, self.exploitability)
         settings = Settings(
             gap, self.max_iterations, self.time_limit, self.threads, self.memory_limit, self.precision
         )
-        method = given_method(self.method)
+        method, changed = given_method(self._method()), {name.strip().lower() for name in self.settings}
+        # The method's other settings are left out, since its name alone lets each board choose them.
+        given = {name: value for name, value in options_of(method).items() if name in changed}
         return {
             "method": method and method.name,
-            "settings": method and options_of(method),
+            "settings": given or None,
             "gap": gap and float(f"{gap:.12g}"),
             "max_iterations": self.max_iterations,
             "time_limit": self.time_limit and float(self.time_limit),
             "precision": settings.precision,
             "abstraction": game.abstraction,
         }
+
+    def _method(self) -> str | Method:
+        return named_method(self.method, self.settings) if self.settings else self.method
 
 
 def plan(path: str, boards: str, options: Options) -> tuple[Spot, Manifest]:
@@ -86,7 +90,7 @@ def plan(path: str, boards: str, options: Options) -> tuple[Spot, Manifest]:
     return spot, Manifest(name, spot_record(spot), options.record(game), weights, every_flop)
 
 
-def settle(folder: Folder, asked: Manifest) -> list[str]:
+def update_manifest(folder: Folder, asked: Manifest) -> list[str]:
     """Writes the folder's manifest, and returns the boards of `asked` as the folder spells them.
 
     Listed boards join those that are solved already, while `all` replaces them.
@@ -114,10 +118,12 @@ def settle(folder: Folder, asked: Manifest) -> list[str]:
             manifest = held
     else:
         manifest, boards = asked, asked.boards
-        for path in map(folder.strategy_path, () if held else boards):
-            if os.path.lexists(path):
-                raise InputError(f"{path} is not from a batch, and would be lost. Choose another --out.")
     for board in boards:
-        folder.summary(board, manifest)  # refuses one that is damaged, or is of another batch
+        summary = folder.summary(board, manifest)  # refuses one that is damaged, or is of another batch
+        is_new = summary is None and not (held and board in held.boards)
+        if is_new and os.path.lexists(path := folder.strategy_path(board)):
+            raise InputError(
+                f"{path} is not from a batch, and would be lost. Move it, or choose another --out."
+            )
     folder.save_manifest(manifest)
     return list(boards)

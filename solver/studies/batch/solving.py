@@ -14,7 +14,7 @@ from solver.errors import InternalError
 from solver.parallel.machine import memory_budget
 from solver.parallel.processes import ALONE, Processes
 from solver.studies.batch.folder import Folder, Manifest
-from solver.studies.batch.plan import Options, plan, settle
+from solver.studies.batch.plan import Options, plan, update_manifest
 from solver.studies.batch.spots import on_board
 from solver.studies.batch.summaries import summarise
 
@@ -32,7 +32,7 @@ class Watcher:
 
 
 @dataclass(frozen=True)
-class Ending:
+class BatchOutcome:
     """How a run ended in all processes together. `failures` has a message for each board that failed."""
 
     failures: dict[str, str]
@@ -52,7 +52,7 @@ class Batch:
     keep_strategies: bool
     processes: Processes
 
-    def run(self, watcher: Watcher) -> Ending:
+    def run(self, watcher: Watcher) -> BatchOutcome:
         """Solves this process's share of `pending`, and waits for the others."""
         failures, interrupted, processes = {}, False, self.processes
         try:
@@ -66,10 +66,10 @@ class Batch:
                 watcher.ended(board, failure)
         except KeyboardInterrupt:
             interrupted = True
-        endings = processes.gather_all((failures, interrupted))
-        failures = {board: message for each, _ in endings for board, message in each.items()}
+        outcomes = processes.gather_all((failures, interrupted))
+        failures = {board: message for each, _ in outcomes for board, message in each.items()}
         ordered = {board: failures[board] for board in self.pending if board in failures}
-        return Ending(ordered, any(stopped for _, stopped in endings))
+        return BatchOutcome(ordered, any(stopped for _, stopped in outcomes))
 
     def _attempt(self, board: str, progress: Callable[[Progress], None]) -> str | None:
         """Solves and saves one board, or returns why it could not. A file that cannot be written raises."""
@@ -83,7 +83,7 @@ class Batch:
         except (InputError, InternalError, MemoryError) as error:
             return str(error) or "The memory ran out."
         if self.keep_strategies:
-            result.strategy.save(self.folder.strategy_path(board))
+            self.folder.save_strategy(board, result.strategy)
         self.folder.save_summary(board, self.manifest, summary)
         return None
 
@@ -100,7 +100,7 @@ def open_batch(
         with processes.sharing_errors():
             if processes.leads:
                 stack.enter_context(folder.exclusive())
-                listed = settle(folder, asked)
+                listed = update_manifest(folder, asked)
                 pending = [board for board in listed if not folder.is_solved(board, keep_strategies)]
         listed, pending = processes.gather_all((listed, pending))[0]
         with processes.sharing_errors():

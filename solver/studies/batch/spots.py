@@ -3,40 +3,32 @@
 import statistics
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from abstractions import InputError, Spot
 from abstractions.formats.poker.as_json import rules_to_json
-from abstractions.formats.poker.reading import SUFFIXES, read_rules
-from abstractions.formats.poker.toml import parse_toml
+from abstractions.formats.poker.reading import SUFFIXES, is_toml_without_board, read_rules
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.cards.deck import RANKS, SUITS
 from abstractions.poker.chance.deals import possible
 from abstractions.poker.rules.locks import Lock
 from abstractions.support.errors import place
-from abstractions.support.files import open_input
 
 
 def read_spot(path: str) -> Spot | None:
     """The spot in a file, or None if it is a TOML file that lacks a board."""
-    try:
-        return _require_spot(read_rules(path) if Path(path).suffix.lower() in SUFFIXES else None, path)
-    except InputError as error:
-        if "must also give board" in str(error):
-            return None
-        raise
+    if is_toml_without_board(path):
+        return None
+    return _require_spot(read_rules(path) if Path(path).suffix.lower() in SUFFIXES else None, path)
 
 
 def read_boardless_spot(path: str, length: int) -> Spot:
     """The spot in a TOML file that lacks a board, on some board of `length` cards that the ranges allow."""
-    with open_input(path, "r") as file:
-        text = "\n".join(file.read().splitlines())
     errors = []
     for start in range(len(RANKS)):
         board = "".join(RANKS[(start + k) % len(RANKS)] + SUITS[(start + k) % 4] for k in range(length))
         try:
-            with place(path):
-                return cast(Spot, parse_toml(f'board = "{board}"\n{text}', _no_endgame))
+            return _require_spot(read_rules(path, board=board), path)
         except InputError as error:
             errors.append(str(error))
     raise InputError(statistics.mode(errors))  # the fault that does not depend on the board
@@ -84,7 +76,3 @@ def _require_spot(rules: object, path: str) -> Spot:
             "examples/turn.toml."
         )
     return rules
-
-
-def _no_endgame(name: str) -> Spot:
-    raise InputError(f"{name} gives the spot a board, so the file changed while it was read. Run again.")

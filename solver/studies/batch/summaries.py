@@ -18,13 +18,13 @@ class Summary:
 
     Attributes:
         result: the solve's figures, as `saddle solve --json` prints them.
-        short: whether the solve stalled, or stopped short of a target that was given.
+        missed_target: whether the solve stalled, or stopped short of a target that was given.
         idle_locks: the numbers, from 1, of the locks that cover no hand on this board.
         decisions: by history, each decision of the first street. A row's share is from `arrival_weights`.
     """
 
     result: dict[str, Any]
-    short: bool
+    missed_target: bool
     idle_locks: list[int]
     decisions: dict[str, Row]
 
@@ -37,8 +37,8 @@ def summarise(result: Result, idle_locks: list[int], threads: int | None) -> Sum
         (weight,) = arrival_weights(analysis.strategy, place, rules.deck.boards(0)).tolist()
         decisions[place.history] = hands_row(node.board, node)._replace(share=weight)
     target_given = result.strategy.record["settings"]["gap"] is not None
-    short = result.status == "stalled" or (result.status != "converged" and target_given)
-    return Summary(result.summary(), short, idle_locks, decisions)
+    missed_target = result.status == "stalled" or (result.status != "converged" and target_given)
+    return Summary(result.summary(), missed_target, idle_locks, decisions)
 
 
 def first_street(place: Place) -> Iterator[Place]:

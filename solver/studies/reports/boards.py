@@ -31,7 +31,7 @@ def by_board(folder: Folder, history: str = "") -> Report:
             continue
         row = summary.decisions[place.history]
         rows.append(row._replace(name=board, share=weight * row.share))
-        short, worst = short + summary.short, max(worst, summary.result["exploitability"])
+        short, worst = short + summary.missed_target, max(worst, summary.result["exploitability"])
     if not rows:
         raise InputError(f"No board in {folder.path} is solved yet. Run `saddle batch` again.")
     cautions = _cautions(len(manifest.boards), missing, short)

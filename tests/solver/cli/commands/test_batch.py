@@ -202,3 +202,39 @@ def test_rake_and_a_lock_that_covers_no_hand_on_some_boards(saddle):
     assert [result.get("locked", False) for result in results] == [False, True, False]
     assert [float(row["ev"]) for row in report(saddle)] == pytest.approx([each["ev"][0] for each in results])
     assert all(sum(result["ev"]) <= 9.5 for result in results)
+
+
+def test_a_rerun_that_stops_between_its_writes_leaves_no_old_summary(saddle, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    assert saddle(BATCH).code == 0
+    with monkeypatch.context() as patch:
+        patch.setattr(Folder, "save_summary", stop)
+        assert saddle(BATCH, "--keep-strategies").code == 130
+    assert [name for name in files("runs") if BOARDS[0] in name] == [f"{BOARDS[0]}.saddle"]
+    assert "on 3 boards" in saddle(BATCH, "--keep-strategies").err
+    assert len(files("runs")) == 7
+
+
+def test_a_lock_that_cannot_be_opened_is_not_taken_for_another_batch(saddle):
+    with Folder("runs").exclusive():
+        (lock,) = Path("runs").glob(".*.lock")
+    lock.unlink(missing_ok=True)
+    lock.mkdir()
+    assert saddle(BATCH).refused("Cannot lock runs", lock.name)
+
+
+def test_only_the_settings_that_were_given_are_recorded(saddle):
+    def recorded(folder):
+        return json.loads(Path(folder, "batch.json").read_text())["options"]["settings"]
+
+    command = f"batch spot.toml --boards {BOARDS[0]} --method dcfr --keep-strategies --out"
+    assert saddle(command, "bare").code == saddle(command, "set", "--set", "Alpha=2").code == 0
+    assert (recorded("bare"), recorded("set")) == (None, {"alpha": 2})
+    assert saddle(command, "set", "--set", "alpha=2.0").code == 0
+    paths = {Folder(each).strategy_path(BOARDS[0]) for each in ("bare", "set")}
+    assert len({solver.evaluate(solver.load_strategy(path)).gap for path in paths}) == 2
+    # On a wide spot, the paper's discounts are not those of a bare dcfr.
+    assert saddle(command, "bare", "--set", "alpha=1.5").refused('settings = the default, not {"alpha": 1.5}')
+    assert saddle(BATCH, "--gap", "1", "--exploitability", "1").refused("not both")
