@@ -1,5 +1,6 @@
 """Reach, equities and EVs of a poker strategy by class of hands, worked out for one board at a time."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,7 @@ class Figures:
     """Computes `BoardFigures`. The first question about a player costs one pass through the whole game.
 
     Classes are those of `game`, which is exact, so all the hands of a class have the same figures. Boards are
-    numbered as in `Deck.boards`.
+    numbered as in `Deck.boards`. Threads may ask at once, and take turns.
     """
 
     def __init__(self, strategy: PokerStrategy, threads: int | None = None) -> None:
@@ -52,12 +53,14 @@ class Figures:
         _require_room(strategy, Layout(self.game), threads)
         self._engine = Engine(self.game, ThreadPool(threads))
         self._weights = strategy.packed(self._engine.layout)
+        self._lock = threading.Lock()  # over the engine's scratch arrays, and the inspections
         self._inspections: dict[int, Inspection] = {}
         self._latest: dict[int, tuple[int, tuple[Floats, Floats]]] = {}  # by player, a board and its arrays
         self._class_maps: dict[tuple[int, int], tuple[Ints, Ints]] = {}
 
     def certificate(self) -> Certificate:
-        return walk_certificate(self._engine, self._weights)
+        with self._lock:
+            return walk_certificate(self._engine, self._weights)
 
     def columns(self, player: int, stage: int, board: int) -> Ints:
         """Each hand's column in the figures of a board, or `IMPOSSIBLE`."""
@@ -65,6 +68,10 @@ class Figures:
 
     def on_board(self, decisions: Decisions, board: int) -> BoardFigures:
         """Some hand must be possible on `board`."""
+        with self._lock:
+            return self._on_board(decisions, board)
+
+    def _on_board(self, decisions: Decisions, board: int) -> BoardFigures:
         player, stage, lines, opposing, _, owners, slots, paid, folds = decisions
         number, columns = self._locate(player, stage, board)
         reaches, values = self._inspect(player, number)

@@ -1,6 +1,8 @@
 """The figures of a decision, against sums over every pair of real hands and every runout."""
 
 import itertools
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, replace
 from functools import cache
 from random import Random
@@ -14,6 +16,7 @@ import solver
 from abstractions import Game, InputError, Lock, Spot, load
 from abstractions.poker.betting.histories import Place
 from abstractions.poker.chance.deals import REDUCTIONS
+from solver.walk.engine import Inspection
 from tests import naive
 from tests.generators import any_poker, locked_poker, random_strategy, seeds, small_rules
 from tests.solver.strategy.poker.packed_games import game_named, random_packed
@@ -253,3 +256,23 @@ def test_a_node_that_does_not_exist(history, board, message):
     game = Game(replace(SPOT, board="2c4d7h9s", ranges=["AsAh", "KK"]))
     with pytest.raises(InputError, match=message):
         solver.analyse(solver.Strategy.uniform(game)).node(history, board)
+
+
+def test_threads_that_ask_at_once_take_turns(monkeypatch):
+    strategy, boards = solver.Strategy.uniform(load("leduc")), ["Js", "Qs", "Ks"]
+    alone = [solver.analyse(strategy).node("rc/", board).action_ev for board in boards]
+    analysis, inspect, inside, crowds = solver.analyse(strategy), Inspection.board, [], []
+
+    def slowly(inspection, number):
+        inside.append(number)
+        time.sleep(0.05)
+        crowds.append(len(inside))
+        arrays = inspect(inspection, number)
+        inside.remove(number)
+        return arrays
+
+    monkeypatch.setattr(Inspection, "board", slowly)
+    with ThreadPoolExecutor(3) as threads:
+        together = list(threads.map(lambda board: analysis.node("rc/", board).action_ev, boards))
+    assert crowds == [1, 1, 1]
+    np.testing.assert_array_equal(together, alone)
