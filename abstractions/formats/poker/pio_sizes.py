@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from abstractions.formats.poker.fitting import Node, force_all_in
 from abstractions.formats.poker.settings import Settings
 from abstractions.poker.betting.actions import BettingState, Chips, geometric_share, merged
-from abstractions.poker.rules.sizes import ALL_IN, MAX_SIZES, PLAYERS, STREETS, STREETS_LEFT, Size, parse_size
+from abstractions.poker.rules.sizes import ALL_IN, MAX_SIZES, PLAYERS, STREETS, Size, parse_size
 from abstractions.poker.rules.spot import Spot
 from abstractions.support.checks import quote
 from abstractions.support.errors import InputError
@@ -95,15 +95,13 @@ class PioSizes:
         return merged(state, totals, self._merge - Fraction(1, 10**30)) if self._merge else totals
 
     def _asked(self, state: BettingState, size: Size) -> Chips:
-        low, high = sorted(state.put)
-        if size.multiple:
-            return low + size.multiple * (high - low)
-        share = size.share
-        if size.steps:
-            steps = self._spot.rounds - state.stage if size.steps == STREETS_LEFT else size.steps
-            share = Fraction(geometric_share(state, steps))
-            share = min(share, size.share or share)
-        return high + share * state.called_pot + size.chips
+        """PioViewer's multiples are of the amount to call, and earlier raises use up no geometric steps."""
+        (low, high), pot = sorted(state.put), state.called_pot
+
+        def geometric(steps: int) -> Fraction:
+            return Fraction(geometric_share(state, steps)) * pot
+
+        return size.total(high, pot, self._spot.rounds - state.stage, geometric, base=low)
 
     def _tables(self, all_ins: bool) -> dict[str, Any]:
         """`bets`, `raises` and `donks` as `Spot` takes them, with or without all-in where it may be added."""

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
+from abstractions.poker.rules.amounts import Chips as Chips
 from abstractions.poker.rules.amounts import exact, spelled
 from abstractions.poker.rules.limit import Rules
 from abstractions.poker.rules.lines import actions_in
-from abstractions.poker.rules.sizes import ALL_IN, STREETS_LEFT, Size
+from abstractions.poker.rules.sizes import Size
 from abstractions.poker.rules.spot import Spot
 
 PokerRules: TypeAlias = Rules | Spot
-Chips: TypeAlias = Fraction | int  # exact, so that a stack is met and not missed by rounding
 
 
 class BettingState(NamedTuple):
@@ -172,19 +172,15 @@ class NoLimit(BettingRules):
         return merged(state, totals, self._merge) if self._merge else totals
 
     def _asked(self, state: BettingState, size: Size) -> Chips:
-        """The total that a size comes to, whether or not it is legal."""
-        assert state.stack is not None
-        high, pot = max(state.put), state.called_pot
-        if size.multiple:
-            return _rounded(size.multiple, high)
-        if size.steps:
-            steps = self._spot.rounds - state.stage if size.steps == STREETS_LEFT else size.steps
-            steps = max(steps - max(state.bets - 1, 0), 1)
-            bet = math.floor(geometric_share(state, steps) * pot + 0.5)
-            return high + (min(bet, _rounded(size.share, pot)) if size.share else bet)
-        if size.share:
-            return high + _rounded(size.share, pot)
-        return state.stack if size == ALL_IN else high + size.chips // self.chip
+        """The total that a size comes to, whether or not it is legal. Half a chip rounds up."""
+        pot, streets_left = state.called_pot, self._spot.rounds - state.stage
+
+        def geometric(steps: int) -> Fraction:
+            steps = max(steps - max(state.bets - 1, 0), 1)  # each earlier raise has used one
+            return Fraction(geometric_share(state, steps) * pot)
+
+        total = size.total(max(state.put), pot, streets_left, geometric, chip=self.chip)
+        return (2 * total.numerator + total.denominator) // (2 * total.denominator)
 
     def _opening(self, stage: int) -> tuple[tuple[Chips, Chips], int]:
         return (0, 0), 0
@@ -230,11 +226,6 @@ def _without_all_ins(state: BettingState) -> BettingState:
     if state.turns and state.put[state.player] == state.stack:
         return state._replace(player=1 - state.player, turns=int(state.put[0] != state.put[1]))
     return state
-
-
-def _rounded(share: Fraction, chips: Chips) -> int:
-    """share × chips to the nearest chip, with a half going up."""
-    return (2 * share.numerator * chips + share.denominator) // (2 * share.denominator)
 
 
 def _exact(chips: float | Fraction) -> Chips:

@@ -2,13 +2,15 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from abstractions.support.checks import is_number, quote
 from abstractions.support.errors import InputError
 
 MAX_CHIPS = 10**9
 PLACES = 6  # decimal places
+
+Chips: TypeAlias = Fraction | int  # exact, so that a stack is met and not missed by rounding
 
 
 def amount(name: str, value: Any, *, or_zero: bool = False) -> float:

@@ -3,11 +3,11 @@
 import itertools
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
-from abstractions.poker.rules.amounts import MAX_CHIPS, exact, require_multiple, spelled
+from abstractions.poker.rules.amounts import MAX_CHIPS, Chips, exact, require_multiple, spelled
 from abstractions.support.checks import is_list, is_number, quote
 from abstractions.support.errors import InputError, InputWarning, place, unknown
 
@@ -32,6 +32,32 @@ class Size(NamedTuple):
     chips: Fraction | int
     multiple: Fraction = Fraction(0)
     steps: int = 0
+
+    def total(
+        self,
+        call: Chips,
+        pot: Chips,
+        streets_left: int,
+        geometric: Callable[[int], Chips],
+        *,
+        base: Chips = 0,
+        chip: Chips = 1,
+    ) -> Chips:
+        """The exact total on this street that the size asks for, whether or not it is legal or whole.
+
+        Args:
+            call: the total that would call.
+            pot: the pot after calling.
+            geometric: gives the bet that reaches the stack in so many steps.
+            base: the total from which a `multiple` is measured.
+            chip: the unit of the other arguments and of the result.
+        """
+        if self.multiple:
+            return base + self.multiple * (call - base)
+        if self.steps:
+            bet = geometric(streets_left if self.steps == STREETS_LEFT else self.steps)
+            return call + (min(bet, self.share * pot) if self.share else bet)
+        return call + (self.share * pot if self.share else Fraction(self.chips, chip))
 
     def __str__(self) -> str:
         percent = f"{spelled(100 * self.share)}%" if self.share else ""
