@@ -1,6 +1,6 @@
 """The certificate of any strategy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from abstractions import Game
@@ -11,7 +11,7 @@ from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.parallel.threads import ThreadPool
 from solver.problem import PLAYERS, Problem
 from solver.settings import Settings
-from solver.strategy.strategy import PokerStrategy, Strategy, require_strategy
+from solver.strategy.strategy import Kind, PokerStrategy, Strategy, require_strategy
 from solver.walk.engine import Engine
 from solver.walk.layout import Layout
 from solver.walk.memory import engine_bytes
@@ -22,12 +22,24 @@ VECTORS = BestPlans.VECTORS + 1.5  # in a general game: the certificate's, the w
 def evaluate(strategy: Strategy, *, threads: int | None = None) -> Certificate:
     """The value and the bounds of a strategy in the real game, by exact best responses."""
     require_strategy("strategy", strategy)
-    if isinstance(strategy, PokerStrategy):
-        layout = Layout(strategy.game())
-        with walking(layout, [strategy], packing_bytes(layout, strategy), threads) as engine:
-            return walk_certificate(engine, strategy.packed(layout))
+    return CERTIFICATES[strategy.kind](strategy, threads)
+
+
+def _poker_certificate(strategy: PokerStrategy, threads: int | None) -> Certificate:
+    layout = Layout(strategy.game())
+    with walking(layout, [strategy], packing_bytes(layout, strategy), threads) as engine:
+        return walk_certificate(engine, strategy.packed(layout))
+
+
+def _general_certificate(strategy: Strategy, threads: int | None) -> Certificate:
     with judging(strategy.game(), [strategy], VECTORS, threads) as problem:
         return certify(problem, strategy)
+
+
+CERTIFICATES: dict[Kind, Callable[..., Certificate]] = {
+    "poker": _poker_certificate,
+    "general": _general_certificate,
+}
 
 
 def certify(problem: Problem, strategy: Strategy) -> Certificate:

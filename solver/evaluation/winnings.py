@@ -1,5 +1,6 @@
 """The exact winnings of one strategy against another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from abstractions import InputError
 from solver.evaluation.bounds import judging, plan_of, walking
 from solver.problem import PLAYERS
-from solver.strategy.strategy import PokerStrategy, Strategy, label, require_strategy
+from solver.strategy.strategy import Kind, PokerStrategy, Strategy, label, require_strategy
 from solver.walk.layout import Layout
 
 VECTORS = 2  # over both players' sequences, at the peak of a match in a general game
@@ -36,10 +37,7 @@ def match(first: Strategy, second: Strategy, *, threads: int | None = None) -> W
     require_strategy("first", first)
     require_strategy("second", second)
     _require_same_game(first, second)
-    if isinstance(first, PokerStrategy) and isinstance(second, PokerStrategy):
-        as_first, as_second = _poker_seats(first, second, threads)
-    else:
-        as_first, as_second = _general_seats(first, second, threads)
+    as_first, as_second = SEATS[first.kind](first, second, threads)
     return Winnings((as_first, as_second))
 
 
@@ -62,6 +60,9 @@ def _general_seats(first: Strategy, second: Strategy, threads: int | None) -> li
             float(plan_of(problem, first, seat) @ problem.utility(seat, plan_of(problem, second, 1 - seat)))
             for seat in PLAYERS
         ]
+
+
+SEATS: dict[Kind, Callable[..., list[float]]] = {"poker": _poker_seats, "general": _general_seats}
 
 
 def _require_same_game(first: Strategy, second: Strategy) -> None:

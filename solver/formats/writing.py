@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from abstractions import InputError
 from abstractions.support.errors import require_type, unknown
@@ -16,8 +17,16 @@ from solver.formats.selection import Selection, Size, Writer
 from solver.parallel.machine import format_bytes
 from solver.strategy.strategy import Strategy, require_strategy
 
+
+class Tool(NamedTuple):
+    """Another program's format. `ending` is the one to suggest for a file's name."""
+
+    writer: Callable[[Strategy], Callable[[IO[str]], object]]
+    ending: str
+
+
 TABLES = ("csv", "json")
-TOOLS = {"gambit": gambit.writer, "openspiel": policy_file.writer}
+TOOLS = {"gambit": Tool(gambit.writer, "txt"), "openspiel": Tool(policy_file.writer, "json")}
 
 
 def export(
@@ -70,7 +79,7 @@ def write_export(
         strategy = strategy.thresholded(threshold)
     if format in TOOLS:
         selection.refuse(f"--format {format} writes the whole strategy")
-        writer = Writer(TOOLS[format](strategy))
+        writer = Writer(TOOLS[format].writer(strategy))
     else:
         writer = formats_of(strategy).writer(strategy, format == "json", selection)
     certificate = None
@@ -98,12 +107,12 @@ def _format(path: FilePath, name: str | None) -> str:
     format = ending if name is None else name.strip().lower()
     if name is None and ending not in TABLES:
         raise InputError(
-            f"Cannot tell the format of {path}. End its name in .csv or .json, or give --format gambit or "
-            "openspiel."
+            f"Cannot tell the format of {path}. End its name in .csv or .json, or give --format "
+            f"{' or '.join(TOOLS)}."
         )
     if format not in (*TABLES, *TOOLS):
         raise unknown("format", format, [*TABLES, *TOOLS])
     if ending in ("saddle", "efg", "nfg") or (format in TABLES and format != ending):
-        wanted = {"gambit": "txt", "openspiel": "json"}.get(format, format)
+        wanted = TOOLS[format].ending if format in TOOLS else format
         raise InputError(f"The name {path} does not suit the format {format}. End it in .{wanted}.")
     return format

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path, PurePosixPath
 
 import psutil
@@ -88,7 +89,8 @@ def parse_bytes(text: str) -> int:
 
 def format_bytes(count: float) -> str:
     power = min(int(math.log(max(count * 1.0005, 1), 1000)), len(UNITS) - 1)
-    return f"{count / 1000**power:.3g} {UNITS[power] if power else ''}B"
+    rounded = Decimal(f"{count / 1000**power:.3g}")
+    return f"{rounded:,f} {UNITS[power] if power else ''}B"
 
 
 def _control_groups(controller: str) -> Iterator[Path]:

@@ -54,12 +54,6 @@ _FLUSH = _FLUSH.astype(np.int16)
 
 
 @inline
-def card_bit(card: int) -> int:
-    """The set of one card of a full `Deck`, whose number is 4 * rank + suit."""
-    return 1 << (16 * (card & 3) + (card >> 2))
-
-
-@inline
 def strength(cards: int) -> int:
     """The number of the best hand in a set of five or more cards. Other kernels call this for one hand."""
     best = _without_flush(_counts(cards))

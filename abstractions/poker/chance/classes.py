@@ -66,12 +66,14 @@ def refine(first: Ints, second: Ints, board_hands: BoardHands) -> tuple[Ints, In
     against it. Each class and each distinct weight stands as a random 64-bit number, so one sum compares them
     all, exactly but for a chance near 2⁻⁶⁴.
     """
-    colours, tints = _codes(len(first))
-    weights = [tints[np.unique(each, return_inverse=True)[1]] * (each > 0) for each in board_hands.weights]
+    class_codes, weight_codes = _codes(len(first))
+    weights = [
+        weight_codes[np.unique(each, return_inverse=True)[1]] * (each > 0) for each in board_hands.weights
+    ]
     while True:
         before = count(first), count(second)
-        first = split(first, *board_hands.against(colours[second] * weights[1]))
-        second = split(second, *board_hands.against(colours[first] * weights[0]))
+        first = split(first, *board_hands.against(class_codes[second] * weights[1]))
+        second = split(second, *board_hands.against(class_codes[first] * weights[0]))
         if (count(first), count(second)) == before:
             return first, second
 

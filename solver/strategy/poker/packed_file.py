@@ -88,7 +88,7 @@ def _pieces(layout: Layout, weights: Numbers, player: int) -> Iterator[Numbers]:
 
 
 def _labels(deck: Deck, betting: Round, player: int, stage: int) -> dict[str, list[str]]:
-    """Those of version 1, without the waits."""
+    """`axis_labels`, less the moves of dummy decisions (`Decision.waits`), which have no stored weights."""
     labels = axis_labels(deck, betting, player, stage)
     return labels | {"moves": [labels["moves"][slot] for slot in stored_slots(betting, player)]}
 
@@ -117,7 +117,8 @@ def read(cls: type[T], archive: Archive, header: dict[str, Any]) -> T:
         with table_place(player, stage):
             tables[player].append(_read_table(archive, entry, rules, player, stage, len(weights[player])))
     reduction = header["reduction"] if header.get("reduction") in REDUCTIONS else REDUCTIONS[0]
-    game = PokerGame(rules, reduction, name=name, size_limit=sys.maxsize)  # the class maps were as large
+    # No size limit applies: the file's maps from hands to classes, already read, are as large as the game's.
+    game = PokerGame(rules, reduction, name=name, size_limit=sys.maxsize)
     strategy = cls(Layout(game), weights, header["record"])
     if strategy.layout.sizes == tuple(map(len, weights)) and all(
         tables[player][stage].equals(_own_table(strategy, player, stage)) for player, stage in entries

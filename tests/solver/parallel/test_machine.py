@@ -20,7 +20,9 @@ def test_an_amount_needs_a_number_and_a_unit(text):
         machine.parse_bytes(text)
 
 
-@pytest.mark.parametrize(("count", "text"), [(0, "0 B"), (999_900, "1 MB"), (2_345_678_901, "2.35 GB")])
+@pytest.mark.parametrize(
+    ("count", "text"), [(0, "0 B"), (999_900, "1 MB"), (2_345_678_901, "2.35 GB"), (7.0612e18, "7,060 PB")]
+)
 def test_spelling_amounts(count, text):
     assert machine.format_bytes(count) == text
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from phevaluator.evaluator import evaluate_cards
 
-from abstractions.poker.cards.best_five import card_bit, strength
+from abstractions.poker.cards.best_five import strength
 from abstractions.poker.cards.deck import RANKS, Deck
 from abstractions.poker.cards.ranking import strengths
 from abstractions.support.compiling import kernel
@@ -22,7 +22,7 @@ def one_by_one(hands, out):
     for row in range(len(hands)):
         cards = 0
         for card in hands[row]:
-            cards |= card_bit(card)
+            cards |= 1 << (16 * (card % 4) + card // 4)
         out[row] = strength(cards)
 
 
