@@ -33,17 +33,19 @@ def live_hands(rules: PokerRules, boards: Ints) -> NDArray[np.bool_]:
 
 
 class BoardHands:
-    """Both players' hands on one board. Arrays have an entry for each hand of the deck.
-
-    Attributes:
-        live: by player, whether the hand can be held. See `live_hands`.
-    """
+    """Both players' hands on one board. Arrays have an entry for each hand of the deck."""
 
     def __init__(
         self, rules: PokerRules, board: Board, showdown: bool, live: NDArray[np.bool_] | None = None
     ) -> None:
         self.deck, self.showdown, self._rules, self._board = rules.deck, showdown, rules, board
-        self.live = live_hands(rules, np.array([board], np.int64))[0] if live is None else live
+        live = live_hands(rules, np.array([board], np.int64))[0] if live is None else live
+        self._live = np.packbits(live, axis=1)  # a flop has thousands of boards
+
+    @property
+    def live(self) -> NDArray[np.bool_]:
+        """By player, whether the hand can be held. See `live_hands`."""
+        return np.unpackbits(self._live, axis=1, count=len(self.deck.hands)).view(np.bool_)
 
     @property
     def weights(self) -> list[Floats]:
