@@ -47,15 +47,18 @@ def main():
     parser.add_argument("other", type=Path)
     parser.add_argument("--repeats", type=int, default=2)
     arguments = parser.parse_args()
+    machine = environment()
     checkouts = arguments.other.resolve(), Path(__file__).resolve().parents[1]
     commit = subprocess.check_output(
         ["git", "rev-parse", "--short", "HEAD"], cwd=checkouts[0], text=True
     ).strip()
     print(
-        f"# Against release {commit}\n\n{environment()['processor']}. The least of {arguments.repeats} runs each, in turn.\n"
+        f"# Against release {commit}\n\n{machine['cores']} cores of an {machine['CPU']}. "
+        f"The least of {arguments.repeats} runs each, in turn.\n"
     )
     print(
-        f"| `saddle solve` | precision | iterations then, now | {commit} | now | times as fast |\n|---|---|--:|--:|--:|--:|"
+        f"| `saddle solve` | precision | iterations then, now | {commit} | now | times as fast |\n"
+        "|---|---|--:|--:|--:|--:|"
     )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "river.toml").write_text(RIVER)
@@ -69,9 +72,7 @@ def main():
             )
             iterations = f"{then['iterations']}, {now['iterations']}"
             print(f"| `{line}` | {now['precision']} | {iterations} | {' | '.join(cells)} |", flush=True)
-    print(
-        "\n`river.toml` is the full-range river. Times are of the solve with its certificates, without compiling."
-    )
+    print("\n`river.toml` is the full-range river. Times include certificates, but not compiling.")
 
 
 if __name__ == "__main__":

@@ -117,7 +117,7 @@ class _BlankDeal:
     counts: tuple[int, int]
     stage: int
     parent: "_BlankDeal | None"
-    faces = (None,)
+    canonical_boards = (None,)
 
 
 class _Sample(_Undealt):

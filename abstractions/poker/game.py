@@ -111,9 +111,9 @@ class PokerGame(Game, of_rules=True):
     @property
     def mostly_blocked(self) -> bool:
         """Whether most pairs of hands share a card, so that card removal by subtraction loses digits."""
-        face = self.deals.rounds[0][0].faces[0]
-        first, second = face.board_hands.weights
-        return bool(face.probability * first.sum() * second.sum() >= MOST_CANCELLED)
+        canonical = self.deals.rounds[0][0].canonical_boards[0]
+        first, second = canonical.board_hands.weights
+        return bool(canonical.probability * first.sum() * second.sum() >= MOST_CANCELLED)
 
     @property
     def trunk_sequences(self) -> tuple[int, int]:
@@ -188,8 +188,8 @@ class PokerGame(Game, of_rules=True):
 
     @property
     def counts_nonzeros_quickly(self) -> bool:
-        faces = sum(len(deal.faces) for _, deal in self.boards())
-        return not self.is_flop and faces * len(self.rules.deck.hands) ** 2 <= MOST_COUNTED
+        canonical_boards = sum(len(deal.canonical_boards) for _, deal in self.boards())
+        return not self.is_flop and canonical_boards * len(self.rules.deck.hands) ** 2 <= MOST_COUNTED
 
     @property
     def most_nonzeros(self) -> int:

@@ -56,7 +56,7 @@ def sorted_hands(
 ) -> list[SortedHands]:
     """For each player. The classes must be exact, since one hand stands for each."""
     every, endings = [deal for level in deals.rounds for deal in level], sequence_form.endings(deals, rounds)
-    live = np.array([deal.faces[0].board_hands.live.sum(axis=1) for deal in every])
+    live = np.array([deal.canonical_boards[0].board_hands.live.sum(axis=1) for deal in every])
     both = []
     for player in (0, 1):
         edges = np.column_stack([np.append(0, tables[player].starts), starts([0, *live[:, 1 - player]])])
@@ -98,7 +98,7 @@ def _fill(
     """Lists a player's hands on some deals: one of each class as `examples`, and all of them as `hands`."""
     deck, (dealt, weights) = rules.deck, range_of(rules, player)
     numbers, order = counted_through(run, player, dealt), np.argsort(levels[:, dealt], axis=1, kind="stable")
-    labels = np.array([deal.faces[0].classes for deal in run])
+    labels = np.array([deal.canonical_boards[0].classes for deal in run])
 
     def listed(rows: Records, chosen: NDArray[np.bool_], no_card: int) -> tuple[Ints, Ints]:
         boards, places = np.nonzero(np.take_along_axis(chosen, order, axis=1))

@@ -79,7 +79,7 @@ def solve(
                 raise InputError(f"progress must be a function of one argument, not {progress!r}.")
             limit = parse_bytes(memory_limit) if isinstance(memory_limit, str) else memory_limit
             settings = Settings(
-                _gap(game, gap, exploitability), max_iterations, time_limit, threads, limit, precision
+                given_gap(game, gap, exploitability), max_iterations, time_limit, threads, limit, precision
             )
             check_options(checkpoint, checkpoint_every, processes)
             given = given_method(method)
@@ -118,7 +118,7 @@ def solve(
         return _result(game, choice, settings, processes, report, writer, saved)
 
 
-def _gap(game: Game, gap: float | str | None, exploitability: float | str | None) -> float | None:
+def given_gap(game: Game, gap: float | str | None, exploitability: float | str | None) -> float | None:
     gap, exploitability = amount("gap", gap, game), amount("exploitability", exploitability, game)
     if gap is not None and exploitability is not None:
         raise InputError("Give a gap or an exploitability, not both: the gap is twice the exploitability.")

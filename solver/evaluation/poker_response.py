@@ -120,7 +120,7 @@ def _gain(strategy: PokerStrategy, layout: Layout, loss: float, *where: int) -> 
     deck, betting, deal = strategy.rules.deck, layout.game.rounds[stage], layout.deals[board]
     assert deal is not None
     decision = next(each for each in betting.decisions_of(player) if each.first == first)
-    hands = np.flatnonzero(deal.faces[0].classes[player] == column)
+    hands = np.flatnonzero(deal.canonical_boards[0].classes[player] == column)
     number = strategy.classes[player][stage][deck.board_numbers(np.array(deal.board, np.int64)), hands[:1]]
     return Gain(
         player + 1,

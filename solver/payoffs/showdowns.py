@@ -55,6 +55,6 @@ def _nanoseconds(game: PokerGame) -> list[float]:
     return [
         len(betting.leaves)
         * betting.lines
-        * (sum(deal.counts) + 0.3 * np.count_nonzero(deal.faces[0].board_hands.weights[0]))
+        * (sum(deal.counts) + 0.3 * np.count_nonzero(deal.canonical_boards[0].board_hands.weights[0]))
         for betting, deal in game.boards()
     ]

@@ -25,7 +25,7 @@ def weight_bytes(layout: Layout, precision: Precision) -> int:
 
 def engine_bytes(layout: Layout, threads: int) -> int:
     """Of the game, its tables and the workspaces of two kinds of pass. The weights are not counted."""
-    game, faces = layout.game, sum(len(deal.faces) for deal in layout.deals if deal)
+    game, canonical_boards = layout.game, sum(len(deal.canonical_boards) for deal in layout.deals if deal)
     ends = [(len(each.leaves) + len(each.exits), each.lines) for each in game.rounds]
     ports = int(layout.classes.max(axis=1) @ port_pitches(layout))
     locked = sum(
@@ -34,7 +34,7 @@ def engine_bytes(layout: Layout, threads: int) -> int:
     )
     blocks = 3 * 16 * int(layout.classes.prod(axis=1).sum())
     return int(
-        faces * (BOARD_BYTES + HAND_BYTES * len(game.rules.deck.hands))
+        canonical_boards * (BOARD_BYTES + HAND_BYTES * len(game.rules.deck.hands))
         + sum(count * (NODE_BYTES + END_BYTES * lines) for count, lines in ends)
         + CLASS_BYTES * layout.widths.sum()
         + (blocks if multiplies_blocks(game) else LISTED_BYTES * layout.classes.sum())

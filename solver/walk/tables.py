@@ -166,5 +166,5 @@ class GameTables:
 
 def _scale(game: PokerGame, player: int) -> float:
     """A power of two, so that scaling rounds nothing."""
-    opposing = game.deals.rounds[0][0].faces[0].board_hands.weights[1 - player].sum()
+    opposing = game.deals.rounds[0][0].canonical_boards[0].board_hands.weights[1 - player].sum()
     return 2.0 ** round(math.log2(VALUE_SIZE / (opposing * min(game.stakes, USUAL_STAKES * game.unit))))

@@ -51,8 +51,12 @@ def first_of_class(numbers: Ints) -> NDArray[np.bool_]:
 
 def counted_through(run: Sequence[Deal], player: int, hands: Ints) -> Ints:
     """The class of `hands` on each board of some deals, counted through them: shape (boards, hands)."""
-    labels = np.array([face.classes[player] for deal in run for face in deal.faces])[:, hands]
-    firsts = np.repeat(starts([deal.counts[player] for deal in run])[:-1], [len(deal.faces) for deal in run])
+    labels = np.array([canonical.classes[player] for deal in run for canonical in deal.canonical_boards])[
+        :, hands
+    ]
+    firsts = np.repeat(
+        starts([deal.counts[player] for deal in run])[:-1], [len(deal.canonical_boards) for deal in run]
+    )
     return np.where(labels == IMPOSSIBLE, IMPOSSIBLE, labels + firsts[:, None])
 
 
@@ -61,9 +65,17 @@ def class_table(rules: PokerRules, deals: DealTree, player: int) -> ClassTable:
     table = ClassTable(edges, np.zeros(edges[-1]), np.zeros(edges[-1], np.uint16))
     hands, weights = range_of(rules, player)
     for first, run in runs_of(deals):
-        faces, numbers = [face for deal in run for face in deal.faces], counted_through(run, player, hands)
-        own, chances = slice(edges[first], edges[first + len(run)]), [face.probability for face in faces]
+        canonical_boards, numbers = (
+            [canonical for deal in run for canonical in deal.canonical_boards],
+            counted_through(run, player, hands),
+        )
+        own, chances = (
+            slice(edges[first], edges[first + len(run)]),
+            [canonical.probability for canonical in canonical_boards],
+        )
         table.masses[own] = np.bincount(numbers.ravel() + 1, np.outer(chances, weights).ravel())[1:]
-        if earlier := [face.parent.classes[player] for face in faces if face.parent]:
+        if earlier := [
+            canonical.parent.classes[player] for canonical in canonical_boards if canonical.parent
+        ]:
             table.parents[own] = np.array(earlier)[:, hands][first_of_class(numbers)]
     return table

@@ -24,11 +24,11 @@ Partition = Sequence[Sequence[Ints]]
 Amounts = Callable[[NDArray[Any]], NDArray[Any]]  # by pair of hands, from their `BoardHands.outcomes`
 
 
-class Face(NamedTuple):
+class CanonicalBoard(NamedTuple):
     """A canonical board: one that stands for all those that a renaming of suits turns it into."""
 
     board: Board
-    parent: "Face | None"
+    parent: "CanonicalBoard | None"
     probability: float  # of a pair of hands of weight 1, together with one of the boards that this stands for
     board_hands: BoardHands
     classes: tuple[Ints, Ints]  # numbered through the deal
@@ -36,19 +36,19 @@ class Face(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Deal:
-    """A node of the deal tree: one face, or where buckets span boards, all the faces that they link."""
+    """A node of the deal tree: one canonical board, or where buckets span boards, all that they link."""
 
-    faces: Sequence[Face]
+    canonical_boards: Sequence[CanonicalBoard]
     parent: "Deal | None"
 
     @property
     def showdown(self) -> bool:
-        return self.faces[0].board_hands.showdown
+        return self.canonical_boards[0].board_hands.showdown
 
     @property
     def board(self) -> Board:
         """The first of its boards."""
-        return self.faces[0].board
+        return self.canonical_boards[0].board
 
     @property
     def stage(self) -> int:
@@ -57,17 +57,25 @@ class Deal:
 
     @cached_property
     def counts(self) -> tuple[int, int]:
-        first, second = (max(classes.count(face.classes[p]) for face in self.faces) for p in (0, 1))
+        first, second = (
+            max(classes.count(canonical.classes[p]) for canonical in self.canonical_boards) for p in (0, 1)
+        )
         return first, second
 
     def examples(self, player: int) -> tuple[Ints, Ints]:
         """A board and a hand for each class: shapes (classes, board cards) and (classes,)."""
-        faces, hands = np.divmod(self._firsts(player), len(self.faces[0].classes[player]))
-        return np.array([face.board for face in self.faces], np.int64)[faces], hands
+        canonical_boards, hands = np.divmod(
+            self._firsts(player), len(self.canonical_boards[0].classes[player])
+        )
+        return np.array([canonical.board for canonical in self.canonical_boards], np.int64)[
+            canonical_boards
+        ], hands
 
     def parent_classes(self, player: int) -> Ints:
         """The class that each class was in one round earlier; 0 in the first round."""
-        earlier = [face.parent.classes[player] for face in self.faces if face.parent]
+        earlier = [
+            canonical.parent.classes[player] for canonical in self.canonical_boards if canonical.parent
+        ]
         return (
             np.concatenate(earlier)[self._firsts(player)] if earlier else np.zeros(self.counts[player], int)
         )
@@ -78,11 +86,11 @@ class Deal:
 
     def nonzeros(self) -> Ints:
         """How many entries of each of `blocks` are not zero, without holding those."""
-        if len(self.faces) == 1:  # no larger than the hands
-            face = self.faces[0]
-            first, second = map(np.flatnonzero, face.board_hands.weights)
+        if len(self.canonical_boards) == 1:  # no larger than the hands
+            canonical = self.canonical_boards[0]
+            first, second = map(np.flatnonzero, canonical.board_hands.weights)
             unmerged = (len(first), len(second)) == self.counts
-            blocks = face.board_hands.outcomes(first, second) if unmerged else self.blocks()
+            blocks = canonical.board_hands.outcomes(first, second) if unmerged else self.blocks()
             return np.array([np.count_nonzero(block) for block in blocks])
         parts: list[list[tuple[float, Ints, Ints]]] = [[] for _ in range(self.counts[0])]
         for probability, rows, columns, tally in self._tallies(lambda outcomes: outcomes):
@@ -101,7 +109,9 @@ class Deal:
         return self._summed(3, lambda outcomes: outcomes[0] * (outcomes[1] == signs)).sum(axis=2 - player)
 
     def _firsts(self, player: int) -> Ints:
-        return classes.representatives(np.concatenate([face.classes[player] for face in self.faces]))
+        return classes.representatives(
+            np.concatenate([canonical.classes[player] for canonical in self.canonical_boards])
+        )
 
     def _summed(self, kinds: int, amounts: Amounts) -> Floats:
         """The expectation, by pair of classes, of some `amounts` that follow from the outcomes."""
@@ -111,13 +121,13 @@ class Deal:
         return total
 
     def _tallies(self, amounts: Amounts) -> Iterator[tuple[float, Ints, Ints, Floats]]:
-        """Each face's probability, both players' classes on it, and the `amounts` summed by pair of those."""
-        for face in self.faces:
-            (rows, first, tops), (columns, second, lefts) = map(classes.gathered, face.classes)
-            weights = face.board_hands.weights
-            pairs = amounts(face.board_hands.outcomes(first, second)) * weights[1][second]
+        """Each board's probability, both players' classes on it, and `amounts` summed by pair of those."""
+        for canonical in self.canonical_boards:
+            (rows, first, tops), (columns, second, lefts) = map(classes.gathered, canonical.classes)
+            weights = canonical.board_hands.weights
+            pairs = amounts(canonical.board_hands.outcomes(first, second)) * weights[1][second]
             by_column = np.add.reduceat(pairs, lefts, axis=2) * weights[0][first, None]
-            yield face.probability, rows, columns, np.add.reduceat(by_column, tops, axis=1)
+            yield canonical.probability, rows, columns, np.add.reduceat(by_column, tops, axis=1)
 
 
 class DealTree:
@@ -135,7 +145,7 @@ class DealTree:
         renamings = deck.relabellings()[: 1 if reduction == "none" else None]
         self._symmetries = np.array([each for each in renamings if preserves(rules, partition, each)])
         self._hand_symmetries = deck.renamed_hands(self._symmetries)
-        self.rounds = [self._deals(self._next_faces(None, 0), None)]
+        self.rounds = [self._deals(self._next_boards(None, 0), None)]
         while len(self.rounds) < rules.rounds:
             self.rounds.append([child for parent in self.rounds[-1] for child in self._children(parent)])
 
@@ -146,9 +156,13 @@ class DealTree:
     def class_map(self, player: int, number: int) -> Ints:
         """The class of every real situation, counted through round `number`: shape (boards, hands)."""
         deck, deals = self._deck, self.rounds[number]
-        boards = np.array([face.board for deal in deals for face in deal.faces], dtype=np.int64)
-        local = np.array([face.classes[player] for deal in deals for face in deal.faces])
-        first = np.repeat(self.class_starts(player, number)[:-1], [len(deal.faces) for deal in deals])
+        boards = np.array(
+            [canonical.board for deal in deals for canonical in deal.canonical_boards], dtype=np.int64
+        )
+        local = np.array([canonical.classes[player] for deal in deals for canonical in deal.canonical_boards])
+        first = np.repeat(
+            self.class_starts(player, number)[:-1], [len(deal.canonical_boards) for deal in deals]
+        )
         labels = np.where(local == IMPOSSIBLE, local, local + first[:, None])
         real = np.full((deck.board_count(number), len(deck.hands)), IMPOSSIBLE, np.int32)
         for cards, hands in zip(self._symmetries, self._hand_symmetries, strict=True):
@@ -172,14 +186,22 @@ class DealTree:
         return numbers == numbers[0]
 
     def _children(self, parent: Deal) -> list[Deal]:
-        faces = [child for face in parent.faces for child in self._next_faces(face, parent.stage + 1)]
-        return self._deals(faces, parent)
+        canonical_boards = [
+            child
+            for canonical in parent.canonical_boards
+            for child in self._next_boards(canonical, parent.stage + 1)
+        ]
+        return self._deals(canonical_boards, parent)
 
-    def _deals(self, faces: list[Face], parent: Deal | None) -> list[Deal]:
-        groups = _linked(faces) if self._reduction == BUCKETS else [[face] for face in faces]
+    def _deals(self, canonical_boards: list[CanonicalBoard], parent: Deal | None) -> list[Deal]:
+        groups = (
+            _linked(canonical_boards)
+            if self._reduction == BUCKETS
+            else [[canonical] for canonical in canonical_boards]
+        )
         return [Deal(group, parent) for group in groups]
 
-    def _next_faces(self, parent: Face | None, stage: int) -> list[Face]:
+    def _next_boards(self, parent: CanonicalBoard | None, stage: int) -> list[CanonicalBoard]:
         """One for each family of boards that the symmetries exchange, unless no two hands can meet on it."""
         deck, before = self._deck, parent.board if parent else ()
         draws = deck.draws(before, stage)
@@ -189,18 +211,23 @@ class DealTree:
         _, firsts, sizes = np.unique(families, return_index=True, return_counts=True)
         unseen = len(deck) - len(before) - 2 * deck.hole_cards
         ways = math.comb(unseen, draws.shape[1]) if parent else _first_deals(self._rules)
-        boards, showdown, faces = boards[firsts], stage == self._rules.rounds - 1, []
+        boards, showdown, canonical_boards = boards[firsts], stage == self._rules.rounds - 1, []
         each = boards.tolist(), sizes.tolist(), live_hands(self._rules, boards), self._fixing(boards).T
         for cards, size, live, fixing in zip(*each, strict=True):
             if live[0].any():
                 board, probability = tuple(cards), (parent.probability if parent else 1) * size / ways
                 hands = BoardHands(self._rules, board, showdown, live)
                 labels = self._classes(board, stage, parent, hands, fixing)
-                faces.append(Face(board, parent, probability, hands, labels))
-        return faces
+                canonical_boards.append(CanonicalBoard(board, parent, probability, hands, labels))
+        return canonical_boards
 
     def _classes(
-        self, board: Board, stage: int, parent: Face | None, hands: BoardHands, fixing: NDArray[np.bool_]
+        self,
+        board: Board,
+        stage: int,
+        parent: CanonicalBoard | None,
+        hands: BoardHands,
+        fixing: NDArray[np.bool_],
     ) -> tuple[Ints, Ints]:
         """Both players' classes on a board, which the symmetries `fixing` leave as it is."""
         if self._reduction != BUCKETS and not (self._merges_showdowns and hands.showdown):
@@ -259,24 +286,30 @@ def joined(first: Partition, second: Partition) -> Partition:
     ]
 
 
-def _linked(faces: Sequence[Face]) -> list[list[Face]]:
-    """The smallest groups of faces that share no bucket with one another, each with its classes from 0."""
+def _linked(canonical_boards: Sequence[CanonicalBoard]) -> list[list[CanonicalBoard]]:
+    """The smallest groups of boards that share no bucket with one another, each with its classes from 0."""
     from scipy.cluster.hierarchy import DisjointSet
 
-    groups = DisjointSet(range(len(faces)))
+    groups = DisjointSet(range(len(canonical_boards)))
     first_seen: dict[tuple[int, int], int] = {}
-    for number, face in enumerate(faces):
-        for player, buckets in enumerate(face.classes):
+    for number, canonical in enumerate(canonical_boards):
+        for player, buckets in enumerate(canonical.classes):
             for bucket in classes.present(buckets).tolist():
                 groups.merge(number, first_seen.setdefault((player, bucket), number))
     return [
-        _renumbered([faces[number] for number in group]) for group in sorted(map(sorted, groups.subsets()))
+        _renumbered([canonical_boards[number] for number in group])
+        for group in sorted(map(sorted, groups.subsets()))
     ]
 
 
-def _renumbered(faces: Sequence[Face]) -> list[Face]:
+def _renumbered(canonical_boards: Sequence[CanonicalBoard]) -> list[CanonicalBoard]:
     first, second = (
-        classes.split(np.concatenate([face.classes[player] for face in faces])).reshape(len(faces), -1)
+        classes.split(np.concatenate([canonical.classes[player] for canonical in canonical_boards])).reshape(
+            len(canonical_boards), -1
+        )
         for player in (0, 1)
     )
-    return [face._replace(classes=(a, b)) for face, a, b in zip(faces, first, second, strict=True)]
+    return [
+        canonical._replace(classes=(a, b))
+        for canonical, a, b in zip(canonical_boards, first, second, strict=True)
+    ]

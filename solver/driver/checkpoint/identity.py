@@ -40,8 +40,8 @@ def _general_contents(game: GeneralGame) -> dict[str, Any]:
 @_contents.register
 def _poker_contents(game: PokerGame) -> dict[str, Any]:
     kind, rules = rules_to_json(game.rules)
-    faces = [face for _, deal in game.boards() for face in deal.faces]
-    layout = _digest(each for face in faces for each in (face.board, *face.classes))
+    canonical_boards = [canonical for _, deal in game.boards() for canonical in deal.canonical_boards]
+    layout = _digest(each for canonical in canonical_boards for each in (canonical.board, *canonical.classes))
     return {"kind": kind, "rules": rules, "layout": layout}
 
 
@@ -69,7 +69,7 @@ def saved_method(saved: dict[str, Any], given: str | Method) -> Method:
     method = named_method(given) if isinstance(given, str) else given
     if method.name != name:
         difference = f"it is of the method {name[:80]}, not {method.name}"
-    elif not (difference := _changes(settings, options_of(method))):
+    elif not (difference := described_changes(settings, options_of(method))):
         return method
     raise InputError(f"The checkpoint cannot go on as asked: {difference}. Leave out --method and --set.")
 
@@ -79,15 +79,15 @@ def _difference(saved: dict[str, Any], ours: dict[str, Any]) -> str:
         return f"it is of the kind {kind[:40]}, not {ours['kind']}"
     if kind != GENERAL:
         rules = rules_to_json(rules_from_json(kind, field(saved, "rules", dict)))[1]
-        if changes := _changes(rules, ours["rules"]):
+        if changes := described_changes(rules, ours["rules"]):
             return changes
     if any(saved.get(key) != ours[key] for key in ("layout", "sequences")):
         sizes = [{key: each.get(key) for key in ("abstraction", "sequences")} for each in (saved, ours)]
-        return _changes(*sizes) or "its decisions or its classes of hands are not the same"
+        return described_changes(*sizes) or "its decisions or its classes of hands are not the same"
     return "its payoffs are not the same" if saved.get("payoffs") != ours.get("payoffs") else ""
 
 
-def _changes(saved: dict[str, Any], ours: dict[str, Any]) -> str:
+def described_changes(saved: dict[str, Any], ours: dict[str, Any]) -> str:
     def change(key: str) -> str:
         then, now = (json.dumps(each[key]) if key in each else "the default" for each in (saved, ours))
         return f"it has {key} = {then}, not {now}" if len(then + now) < 120 else f"it has other {key}"

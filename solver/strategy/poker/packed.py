@@ -116,7 +116,10 @@ class PackedBehaviour(PokerBehaviour):
         own = self.layout.game
         if game is own:
             return True
-        ours, theirs = ([face for _, deal in each.boards() for face in deal.faces] for each in (own, game))
+        ours, theirs = (
+            [canonical for _, deal in each.boards() for canonical in deal.canonical_boards]
+            for each in (own, game)
+        )
         return len(ours) == len(theirs) and all(
             one.board == other.board and np.array_equal(one.classes, other.classes)
             for one, other in zip(ours, theirs, strict=True)

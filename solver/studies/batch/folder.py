@@ -19,7 +19,7 @@ from abstractions.formats.poker.as_json import HOLDEM, rules_from_json
 from abstractions.poker.betting.histories import Place
 from abstractions.support.errors import place
 from abstractions.support.files import FilePath, atomic_write, check_writable, make_folder, open_input
-from solver.driver.checkpoint.identity import _changes
+from solver.driver.checkpoint.identity import described_changes
 from solver.driver.checkpoint.lock import exclusive_use
 from solver.strategy.documents import field, require_version
 from solver.strategy.strategy import Strategy
@@ -67,9 +67,9 @@ class Manifest:
 
     def difference(self, other: "Manifest") -> str:
         """How the spot or the options differ from another batch's, or an empty text if they do not."""
-        if changes := _changes(_as_saved(self._spot_fields()), _as_saved(other._spot_fields())):
+        if changes := described_changes(_as_saved(self._spot_fields()), _as_saved(other._spot_fields())):
             return f"another spot, {self.name[:200]}: {changes}"
-        changes = _changes(_as_saved(self.options), _as_saved(other.options))
+        changes = described_changes(_as_saved(self.options), _as_saved(other.options))
         return changes and f"other options: {changes}"
 
     def _spot_fields(self) -> dict[str, Any]:

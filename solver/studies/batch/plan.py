@@ -10,7 +10,7 @@ from typing import Any
 from abstractions import Game, InputError, Spot
 from abstractions.poker.game import PokerGame
 from solver.driver.choice import given_method
-from solver.driver.solving import _gap
+from solver.driver.solving import given_gap
 from solver.methods import named_method, options_of
 from solver.methods.base import Method
 from solver.settings import Settings
@@ -50,7 +50,7 @@ class Options:
 
     def record(self, game: Game) -> dict[str, Any]:
         """Those that can change an answer, each in one spelling. A bad option is refused."""
-        gap = _gap(game, self.gap, self.exploitability)
+        gap = given_gap(game, self.gap, self.exploitability)
         settings = Settings(
             gap, self.max_iterations, self.time_limit, self.threads, self.memory_limit, self.precision
         )

@@ -45,7 +45,10 @@ def test_boards_share_a_deal_only_where_buckets_link_them():
         return hand[0], board[:1] == "K"
 
     deals = load("leduc", bucket).deals.rounds[1]
-    assert [[face.board_hands.deck.spell(face.board) for face in deal.faces] for deal in deals] == [
+    assert [
+        [canonical.board_hands.deck.spell(canonical.board) for canonical in deal.canonical_boards]
+        for deal in deals
+    ] == [
         ["Js", "Qs"],
         ["Ks"],
     ]
