@@ -118,7 +118,10 @@ def analyse(strategy: Strategy, *, threads: int | None = None) -> Analysis:
     """Equities and EVs throughout a poker strategy, in the real game."""
     require_strategy("strategy", strategy)
     if not isinstance(strategy, PokerStrategy):
-        raise InputError(f"Hands, equities and boards are of poker, which {strategy.name} is not.")
+        raise InputError(
+            f"Equities and boards are of poker with streets, which {strategy.name} is not. "
+            "Read its strategy with `saddle serve` or `saddle export`."
+        )
     return Analysis(strategy, Figures(strategy, threads))
 
 
@@ -142,7 +145,7 @@ def _board(place: Place, text: str | None) -> Board:
         return tuple(boards[0].tolist())
     if text and len(deck.parse(text)) == boards.shape[1]:
         return deck.parse_board(text)
-    cure = f"Give one such as {deck.spell(boards[0])}." if boards.size else "Leave it out."
+    cure = f"Give one such as {deck.spell(boards[0])}, whole (--board)." if boards.size else "Leave it out."
     raise InputError(
         f"The board has {boards.shape[1]} card{'s' * (boards.shape[1] != 1)} "
         f"{f'after {place.history!r}' if place.history else 'at the start'}. {cure}"

@@ -96,5 +96,6 @@ def sizes_by_precision(sizes: dict[Precision, int]) -> str:
     return f"{', '.join(wider)} and {last}" if wider else last
 
 
-def wider_than(precision: Precision) -> Precision:
-    return SINGLE if precision is COMPACT else DOUBLE
+def wider_than(precision: Precision, target: float, game: Game) -> Precision:
+    """The narrowest precision beyond this one that should reach the target."""
+    return SINGLE if precision is COMPACT and target >= SINGLE.resolution * game.unit else DOUBLE

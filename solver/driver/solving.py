@@ -167,7 +167,7 @@ def _result(
             logging.getLogger("solver").warning(
                 "The precision %s may be too narrow for this target. Solve or resume with --precision %s.",
                 choice.precision.name,
-                wider_than(choice.precision).name,
+                wider_than(choice.precision, choice.target, game).name,
             )
         result = Result(
             **dataclasses.asdict(real),

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from abstractions import InputError
+from abstractions.catalogue import needs_file
 from solver.evaluation.bounds import judging, plan_of, walking
 from solver.problem import PLAYERS
-from solver.strategy.strategy import Kind, PokerStrategy, Strategy, label, require_strategy
+from solver.strategy.strategy import Kind, PokerStrategy, Strategy, differences, label, require_strategy
 from solver.walk.layout import Layout
 
 VECTORS = 2  # over both players' sequences, at the peak of a match in a general game
@@ -68,7 +69,9 @@ SEATS: dict[Kind, Callable[..., list[float]]] = {"poker": _poker_seats, "general
 def _require_same_game(first: Strategy, second: Strategy) -> None:
     if not first.is_of(second):
         one, other = label(first), label(second)
+        game = "GAME.toml" if needs_file(one) else one
         raise InputError(
-            f"The first strategy is of {one}, but the second is of {other}. A match needs two of the same "
-            f"game: make another, as with `saddle solve {one} --out other.saddle`."
+            f"The first strategy is of {one}, but the second is of {other}.{differences(first, second)} A "
+            "match needs two of the same game: "
+            f"make another, as with `saddle solve {game} --out other.saddle`."
         )

@@ -16,7 +16,7 @@ from solver.formats.load_options import LoadOptions
 from solver.parallel.machine import INTERPRETER_BYTES, require_memory
 from solver.strategy.archive import MAGIC
 from solver.strategy.loading import load
-from solver.strategy.strategy import Kind, Strategy, kind_of, label, require_strategy
+from solver.strategy.strategy import Kind, Strategy, differences, kind_of, label, require_strategy
 
 HEAD_BYTES = 100_000
 # The bytes that reading may take for each byte of an export: more where it holds a whole document.
@@ -47,7 +47,7 @@ def load_strategy(
             if other is not None and not strategy.is_of(other):
                 raise InputError(
                     f"{path}: The file is of {label(strategy)}, but the {role} is {label(other)}. "
-                    "They must be the same game."
+                    f"They must be the same game.{differences(strategy, other)}"
                 )
         return strategy
     with open_input(path, "r") as file, place(path):

@@ -7,6 +7,7 @@ beside it. Those do not import this module, so `Strategy` can construct and save
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import fields
 from numbers import Integral
 from typing import Any, ClassVar, Literal
 
@@ -197,6 +198,15 @@ def kind_of(subject: Game | Strategy) -> Kind:
 def label(subject: Game | Strategy) -> str:
     """The game's name for messages and exports: if possible, one that `abstractions.load` accepts."""
     return str(_CLASSES[kind_of(subject)].label_of(subject))
+
+
+def differences(first: Game | Strategy, second: Game | Strategy) -> str:
+    """A sentence, after a space, that names the keys in which two poker games differ. It may be empty."""
+    one, other = (getattr(each, "rules", None) for each in (first, second))
+    if one is None or type(one) is not type(other):
+        return ""
+    keys = [each.name for each in fields(one) if getattr(one, each.name) != getattr(other, each.name)]
+    return f" They differ in {', '.join(keys)}." * bool(keys)
 
 
 def require_strategy(name: str, strategy: Strategy) -> None:

@@ -30,6 +30,8 @@ def checked_lines(name: str, given: Any) -> tuple[Line, ...]:
         parts = line if is_list(line) else [line]
         if not all(isinstance(part, str) for part in parts) or not (actions := actions_in(",".join(parts))):
             raise InputError(f"{form}, but has {quote(line)}.")
+        if size := next((action for action in actions if re.fullmatch(r"[\d.]+ *[%xe]", action)), None):
+            raise InputError(f'{name}: a line gives each bet in chips, as in "bet 2.75", and not as {size}.')
         lines.append(tuple(actions))
     if len(lines) > 1 and all(isinstance(line, str) for line in given) and max(map(len, lines)) == 1:
         raise InputError(f"{form}. {quote(given)} may be one line or several, so put each line in brackets.")

@@ -19,6 +19,8 @@ from abstractions.support.checks import is_list, is_number, quote, require_keys
 from abstractions.support.errors import InputError, place, require_type, unknown
 
 TOLERANCE = 1e-5  # on the sum of the probabilities, which lets 0.333333 stand for a third
+# In TOML, a key that is added at the end of the file falls into the last lock.
+GAME_KEYS = ("pot", "stack", "chip", "ranges", "bets", "raises", "reraises", "donks", "cap", "rake")
 KEYS = ("history", "hands", "strategy", "board")
 
 
@@ -106,6 +108,8 @@ def checked_locks(locks: Any, deck: Deck) -> tuple[Lock, ...]:
     for number, lock in enumerate(locks, 1):
         with place(f"Lock {number}"):
             if isinstance(lock, Mapping):
+                if stray := next((key for key in lock if key in GAME_KEYS), None):
+                    raise InputError(f"{stray} is a key of the game. Move it above the first [[lock]].")
                 require_keys(lock, KEYS, ("history", "strategy"), "A lock")
                 lock = Lock(**lock)
             require_type("lock", lock, Lock, "Make one with Lock(history, hands, strategy).")

@@ -109,10 +109,13 @@ def _plan(game: Game, choice: Choice) -> str:
     if choice.resumed:
         why = f", resumed at iteration {choice.resumed[0]}"
     machine, processes = (" on this machine", f"{choice.layout}\n") if choice.layout else ("", "")
+    most = "up to " * (len(set(game.sequences)) > 1)
     because = f", chosen because {choice.precision_reason}" if choice.precision_reason else ""
+    if choice.target < (least := choice.precision.resolution * game.unit):
+        because += f". It may stall below a gap of {least:.2g}"
     precision = f"Precision: {choice.precision.name}{because}.\n" * bool(choice.method.weight_arrays(game))
     return (
-        f"Solving {game.name}{under}: {max(game.sequences):,} sequences a player, "
+        f"Solving {game.name}{under}: {most}{max(game.sequences):,} sequences a player, "
         f"about {format_bytes(choice.memory)}{machine}.\n{processes}"
         f"Method: {choice.method.name}{why}.\n{precision}"
         f"Target: {kind} gap of {choice.target:g}{units_of(game).name}{whose}."

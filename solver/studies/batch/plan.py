@@ -2,12 +2,13 @@
 
 import dataclasses
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from abstractions import Game, InputError, Spot
+from abstractions import Game, InputError, InputWarning, Spot
 from abstractions.poker.game import PokerGame
 from solver.driver.choice import given_method
 from solver.driver.solving import given_gap
@@ -109,6 +110,13 @@ def update_manifest(folder: Folder, asked: Manifest) -> list[str]:
         elif not held.every_flop:
             kept = {board: held.boards[board] for board in solved if board not in boards}
             manifest = dataclasses.replace(asked, boards=kept | boards)
+            if kept or any(held.boards.get(board, weight) != weight for board, weight in boards.items()):
+                warnings.warn(
+                    f"{folder.path} now has {len(manifest.boards):,} boards: these with their new weights, "
+                    f"and {len(kept):,} from earlier runs with their old ones. Its report covers them all.",
+                    InputWarning,
+                    stacklevel=1,
+                )
         elif other := next((board for board in boards if board not in held.boards), None):
             raise InputError(
                 f"{folder.path} is a batch of all flops, where a flop in other suits stands for {other}. "

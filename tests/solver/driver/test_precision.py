@@ -104,7 +104,7 @@ def test_a_target_beyond_the_precision_stalls_with_true_bounds(caplog):
     result = solver.solve(game_of(RIVER), "dcfr", gap=1e-9, precision="compact")
     assert result.status == "stalled"
     assert result.lower <= naive.value(RIVER) <= result.upper
-    assert "--precision single" in caplog.text
+    assert "--precision double" in caplog.text
 
 
 @pytest.mark.parametrize("precision", ["single", "compact"])

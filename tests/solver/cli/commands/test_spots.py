@@ -37,3 +37,27 @@ def test_a_long_tree_is_cut(saddle, tmp_path):
     (tmp_path / "deep.toml").write_text("\n".join(lines))
     whole = saddle("info deep.toml --json").json["decisions"]
     assert f"the earliest 40 of {whole} decisions" in saddle("info deep.toml").out
+
+
+SMALL = 'game = "holdem"\nboard = "2c4d7h9sJd"\npot = 60\nstack = 30\nranges = ["AA,33", "KK"]\n'
+
+
+def test_a_match_names_what_differs_between_two_spots(saddle):
+    for name, text in {"plain": SMALL, "raked": SMALL + 'rake = { rate = "5%", cap = 3 }'}.items():
+        Path(f"{name}.toml").write_text(text)
+        saddle(f"solve {name}.toml --method dcfr --out {name}.saddle")
+    assert saddle("match plain.saddle raked.saddle").refused("differ in rake", "GAME.toml")
+    assert "exploitability" in saddle("exploit raked.saddle").out
+    assert saddle("matrices raked.toml --out form.npz").refused("rake")
+
+
+@pytest.mark.parametrize(
+    ("more", "cure"),
+    [
+        ('add_lines = [["bet 50%"]]', "each bet in chips"),
+        ('[[lock]]\nhistory = ""\nstrategy = { check = 1 }\nrake = "5%"', "above the first [[lock]]"),
+    ],
+)
+def test_misplaced_settings_get_their_cure(saddle, more, cure):
+    Path("spot.toml").write_text(SMALL + more)
+    assert saddle("info spot.toml").refused(cure)
