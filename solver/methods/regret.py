@@ -94,7 +94,7 @@ class DiscountedCfr(RegretMethod):
     def tuned_for(self, game: Game) -> Method:
         """With real ranges these take up to a third fewer iterations than the paper's. See docs/engine.md."""
         wide = isinstance(game, PokerGame) and game.dead_money and game.most_classes >= WIDE_RANGE
-        return replace(self, alpha=1.3, beta=0.2, gamma=5.0) if wide else self
+        return replace(self, alpha=1.25, beta=0.35, gamma=4.0) if wide else self
 
     def discounts(self, iteration: int) -> tuple[float, float]:
         return 1 / (1 + iteration**-self.alpha), 1 / (1 + iteration**-self.beta)

@@ -64,7 +64,7 @@ class ThreadPool:
             self._scratch = [aligned(size) for _ in range(self.threads)]
 
     def schedule(self, costs: Floats, levels: Sequence[int] | Ints | None = None) -> Schedule:
-        """Cuts items into pieces of about equal cost, in nanoseconds. Level k is `levels[k]:levels[k+1]`."""
+        """Cuts items into pieces by their cost, in nanoseconds. Level k is `levels[k]:levels[k+1]`."""
         phases: list[list[int]] = []
         spent = starts(np.ceil(costs).astype(np.int64))
         spans = list(itertools.pairwise([0, len(costs)] if levels is None else map(int, levels)))
@@ -72,7 +72,9 @@ class ThreadPool:
             count = self._pieces(spent[stop] - spent[first])
             edges = [first, stop]
             if count > 1 and stop - first > 1:
-                cuts = np.searchsorted(spent, np.linspace(spent[first], spent[stop], count + 1)[1:-1])
+                # Many pieces shrink toward the end, so that all threads finish together.
+                left = np.linspace(1, 0, count + 1)[1:-1] ** (2 if count > 2 * self.threads else 1)
+                cuts = np.searchsorted(spent, spent[stop] - left * (spent[stop] - spent[first]))
                 edges = sorted({first, *cuts.tolist(), stop})
             apart = self.processes.size > 1 and number == len(spans)
             if len(edges) == 2 and phases and len(phases[-1]) == 2 and not apart:  # one call does both levels

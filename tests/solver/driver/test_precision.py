@@ -157,4 +157,4 @@ def test_only_a_bare_name_gets_the_discounts_for_wide_ranges():
         tuned.method.gamma,
         given.method.gamma,
         choose(load("leduc"), "dcfr", Settings()).method.gamma,
-    ) == (5, 2, 2)
+    ) == (4, 2, 2)
