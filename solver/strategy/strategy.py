@@ -202,7 +202,8 @@ def label(subject: Game | Strategy) -> str:
 
 def differences(first: Game | Strategy, second: Game | Strategy) -> str:
     """A sentence, after a space, that names the keys in which two poker games differ. It may be empty."""
-    one, other = (getattr(each, "rules", None) for each in (first, second))
+    one: Any = getattr(first, "rules", None)
+    other = getattr(second, "rules", None)
     if one is None or type(one) is not type(other):
         return ""
     keys = [each.name for each in fields(one) if getattr(one, each.name) != getattr(other, each.name)]

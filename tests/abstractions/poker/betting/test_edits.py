@@ -101,7 +101,7 @@ def test_removing_all_but_one_action_is_worth_as_much_as_locking_it(method, kept
         ({"add_lines": ["bet 20, raise 39"]}, "not legal after 'bet 20'. Add one from raise 40 to raise 100"),
         ({"add_lines": [["bet 101"]]}, "from bet 1 to bet 100"),
         ({"add_lines": [["raise 30"]]}, "not legal at the start"),
-        ({"add_lines": [["bet 50%"]]}, "no action 'bet'|not legal"),
+        ({"add_lines": [["bet 50%"]]}, "gives each bet in chips"),
         ({"add_lines": [["bet 2.5"]]}, "2.5 is no multiple of chip = 1"),
         ({"add_lines": [["all-in"], ["all-in", "all-in"]]}, "Nobody can raise after 'all-in'"),
         ({"add_lines": [["all-in"], ["all-in", "call", "bet 5"]]}, "Nobody acts"),
