@@ -7,7 +7,7 @@ beside it. Those do not import this module, so `Strategy` can construct and save
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from numbers import Integral
 from typing import Any, ClassVar, Literal
 
@@ -202,9 +202,8 @@ def label(subject: Game | Strategy) -> str:
 
 def differences(first: Game | Strategy, second: Game | Strategy) -> str:
     """A sentence, after a space, that names the keys in which two poker games differ. It may be empty."""
-    one: Any = getattr(first, "rules", None)
-    other = getattr(second, "rules", None)
-    if one is None or type(one) is not type(other):
+    one, other = (getattr(each, "rules", None) for each in (first, second))
+    if type(one) is not type(other) or not is_dataclass(one):
         return ""
     keys = [each.name for each in fields(one) if getattr(one, each.name) != getattr(other, each.name)]
     return f" They differ in {', '.join(keys)}." * bool(keys)
